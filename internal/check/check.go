@@ -1,0 +1,72 @@
+// Package check defines the commands that tewake runs on a commit, and what
+// comes of them. Its JSON is stored in journals.
+package check
+
+import "slices"
+
+// Spec is one check.
+type Spec struct {
+	Name string `json:"name"`
+	// Run is a line for sh. Empty means that the project has no such check.
+	Run string `json:"run,omitempty"`
+	// Dir is where Run starts, relative to the project's root.
+	Dir string `json:"dir,omitempty"`
+	// Paths limits the check to commits that change such a path.
+	Paths []string `json:"paths,omitempty"`
+	// AtLanding limits the check to the merge queue and verify.
+	AtLanding bool `json:"at_landing,omitempty"`
+	// Runner names the tool behind a detected check, by which a suite with no
+	// tests yet is told from a failing one. A configured check has none.
+	Runner string `json:"runner,omitempty"`
+}
+
+// Suite is how a project is prepared and checked.
+type Suite struct {
+	// Setup holds lines for sh that run once a workspace, and again when a
+	// lock file changes.
+	Setup  []string `json:"setup,omitempty"`
+	Checks []Spec   `json:"checks,omitempty"`
+}
+
+// State is how a check ended.
+type State string
+
+// The states of a check. Only Failed holds work back.
+const (
+	Passed       State = "passed"
+	Flaky        State = "flaky" // failed, then passed alone
+	Failed       State = "failed"
+	Tolerated    State = "tolerated" // failed, as it did before the run
+	Unconfigured State = "unconfigured"
+)
+
+// Result is one check on one commit.
+type Result struct {
+	Name    string `json:"name"`
+	State   State  `json:"state"`
+	Command string `json:"command,omitempty"`
+	// Excerpt is the part of the output that shows a failure.
+	Excerpt string `json:"excerpt,omitempty"`
+	// Log is the file with all of the output. `tewake clean` may remove it.
+	Log string `json:"log,omitempty"`
+}
+
+// Report is a suite on one commit.
+type Report []Result
+
+// Failures returns the results that hold work back.
+func (r Report) Failures() Report {
+	return slices.DeleteFunc(slices.Clone(r), func(c Result) bool { return c.State != Failed })
+}
+
+// Green reports whether no check holds work back.
+func (r Report) Green() bool { return len(r.Failures()) == 0 }
+
+// Names returns the name of each check.
+func (r Report) Names() []string {
+	names := make([]string, len(r))
+	for i, c := range r {
+		names[i] = c.Name
+	}
+	return names
+}
