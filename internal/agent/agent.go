@@ -1,0 +1,126 @@
+// Package agent is the interface to the programs that play roles. Each
+// program has an adapter in a package below this one.
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"time"
+
+	"github.com/tewake/tewake/internal/proc"
+	"github.com/tewake/tewake/internal/role"
+)
+
+// Agent is a program that can take a turn. It is safe for concurrent use.
+type Agent interface {
+	// Info describes the agent without starting it.
+	Info() Info
+	// Run takes one turn in one process, and returns once that process and
+	// all that it started have ended. The error is a *Failure, ctx's error,
+	// or a fault of this machine such as a full disk. The response's usage
+	// and conversation hold even then.
+	Run(ctx context.Context, req Request) (Response, error)
+	// Describe turns one line of a transcript into text for a person: what the
+	// agent said, which tools it called, what went wrong. It returns nil for
+	// noise, and a line that is not an event as it is. The text is the
+	// agent's: it may span lines and hold control characters.
+	Describe(line []byte) []string
+}
+
+// Info is what must be known of an agent before any token is spent.
+type Info struct {
+	Program string               // must be found, on PATH unless it has a slash
+	Install string               // the command that installs it, if known
+	Login   string               // the command that logs in, if known
+	Models  map[role.Tier]string // defaults; none means the program's own
+	NoCost  bool                 // it never reports dollars
+}
+
+// Request is one turn.
+type Request struct {
+	Run, Step, Role string
+	Task            *Task // nil unless the turn is about one task
+	Attempt         int   // from 1; 0 unless the turn is about one task
+
+	Access role.Access
+	Writes []string // globs; empty for a role that only reads
+	Tools  []string // what the user adds to the role, in the agent's own names
+	Tier   role.Tier
+	Model  string // empty means the agent's default
+
+	System string          // the role's instructions, the same for every turn
+	Prompt string          // this turn's request
+	Schema json.RawMessage // of the result
+
+	Dir     string // the workspace
+	Inputs  string // a folder beside it, which the agent must be able to read
+	Scratch string // an empty private folder for the adapter's own files
+
+	// Conversation is the one to continue; the zero value starts a new one.
+	Conversation Conversation
+
+	// Submit starts serving the submit tool for this turn. An agent that
+	// returns its result another way does not call it.
+	Submit func() (Endpoint, error)
+
+	Procs *proc.Owner
+	Env   []string // the whole environment, before the adapter's additions
+	// Timeout bounds the turn, and Idle the time without output. Zero is no bound.
+	Timeout, Idle time.Duration
+
+	// Transcript receives all that the process prints, in whole lines.
+	Transcript io.Writer
+	// Began is called as soon as the conversation can be continued, so that
+	// an interrupted turn goes on in it.
+	Began func(Conversation)
+}
+
+// Task names the task that a turn is about.
+type Task struct {
+	ID    string `json:"id"`
+	Title string `json:"title"`
+}
+
+// The names under which an agent knows the submit tool.
+const (
+	SubmitServer = "tewake"
+	SubmitTool   = "submit"
+)
+
+// Endpoint is an MCP server over HTTP whose one tool is submit.
+type Endpoint struct {
+	URL   string
+	Token string // sent as a bearer token
+}
+
+// Response is what an agent's process gave. A result that went through the
+// submit tool is not part of it.
+type Response struct {
+	// Final is the last message, or a command agent's result. It counts as
+	// the result if nothing was submitted and it fits the schema.
+	Final        string
+	Conversation Conversation
+	Usage        Usage    // of this turn alone
+	Denied       []string // tool calls that the agent's own rules refused
+}
+
+// Conversation is an agent's own memory across turns.
+type Conversation struct {
+	ID string `json:"id,omitempty"`
+	// Total is the usage so far, kept for agents that report running totals.
+	Total Usage `json:"total,omitzero"`
+}
+
+// Usage is what turns consumed. A nil part was not reported.
+type Usage struct {
+	Tokens  *Tokens  `json:"tokens,omitempty"`
+	CostUSD *float64 `json:"cost_usd,omitempty"`
+}
+
+// Tokens counts tokens. The three parts do not overlap.
+type Tokens struct {
+	Input  int64 `json:"input"`  // not read from a cache
+	Cached int64 `json:"cached"` // read from a cache
+	Output int64 `json:"output"`
+}

@@ -1,0 +1,67 @@
+package proc
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+var forgeTokens = []string{
+	"GH_TOKEN", "GITHUB_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN", "GITEA_TOKEN",
+}
+
+// repositoryVars would point a child's git at the user's repository. Git sets
+// them for hooks and aliases, from which tewake may have been started.
+var repositoryVars = []string{
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_IMPLICIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR",
+	"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH",
+	"GIT_NAMESPACE", "GIT_PREFIX", "GIT_INTERNAL_SUPER_PREFIX", "GIT_CONFIG",
+	"GIT_GRAFT_FILE", "GIT_SHALLOW_FILE", "GIT_REPLACE_REF_BASE",
+}
+
+// Environ returns the environment for agents and checks: tewake's own, less
+// forge tokens and the variables that point git at a repository.
+func Environ() []string {
+	return Without(os.Environ(), slices.Concat(forgeTokens, repositoryVars)...)
+}
+
+// Without returns a copy of env that lacks the named variables. It is never nil.
+func Without(env []string, names ...string) []string {
+	return slices.DeleteFunc(append([]string{}, env...), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(names, name)
+	})
+}
+
+// Getenv returns the value that a child given env would see, or "".
+func Getenv(env []string, name string) string {
+	for _, entry := range slices.Backward(env) {
+		if value, ok := strings.CutPrefix(entry, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+// lookPath finds program on env's PATH, or on tewake's if env has none.
+// Relative entries are skipped: they would run a file of the workspace.
+func lookPath(program string, env []string) (string, error) {
+	if strings.Contains(program, "/") {
+		return program, nil
+	}
+	search := Getenv(env, "PATH")
+	if search == "" {
+		return exec.LookPath(program)
+	}
+	for _, dir := range filepath.SplitList(search) {
+		if !filepath.IsAbs(dir) {
+			continue
+		}
+		if path, err := exec.LookPath(filepath.Join(dir, program)); err == nil {
+			return path, nil
+		}
+	}
+	return "", exec.ErrNotFound
+}
