@@ -1,0 +1,122 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"syscall"
+)
+
+// Checkout leaves Dir with exactly the files of commit and those that it
+// ignores, and with a new .git whose HEAD is commit. What Copy brought is
+// removed. Files that are right already keep their times, and a workspace that
+// is beyond repair is built again. It starts no process if the workspace is
+// known to be clean at commit.
+func (w *Workspace) Checkout(ctx context.Context, commit string) error {
+	if err := w.checkout(ctx, commit); err != nil {
+		w.forget()
+		return fmt.Errorf("check out in workspace %s: %w", w.Name, err)
+	}
+	return nil
+}
+
+func (w *Workspace) checkout(ctx context.Context, commit string) error {
+	// A wrong commit must not pass for a broken workspace, and cost a rebuild.
+	if _, err := w.repo.Tree(ctx, commit); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(w.home, 0o700); err != nil {
+		return err
+	}
+	if err := w.held.remove(); err != nil {
+		return err
+	}
+	if err := w.placeFiles(ctx, commit); err != nil {
+		return err
+	}
+	if err := removeAll(filepath.Join(w.Dir, ".git")); err != nil {
+		return err
+	}
+	if err := w.index.WriteRepository(ctx, commit); err != nil {
+		return err
+	}
+	w.clean = commit
+	return w.held.add(commit)
+}
+
+// placeFiles tries ever more costly ways to bring the files to commit.
+func (w *Workspace) placeFiles(ctx context.Context, commit string) error {
+	if !hasEntries(w.Dir) {
+		return w.rebuild(ctx, commit)
+	}
+	if err := w.removeCopies(); err != nil {
+		return err
+	}
+	if w.clean == commit && w.indexHolds(commit) {
+		return nil
+	}
+	err := w.update(ctx, commit)
+	if mendable(ctx, err) {
+		unlockAll(w.Dir)
+		if err = removeAll(w.indexFile); err == nil {
+			err = w.update(ctx, commit)
+		}
+	}
+	if mendable(ctx, err) {
+		err = w.rebuild(ctx, commit)
+	}
+	return err
+}
+
+// mendable reports whether err may come from the state of the workspace.
+func mendable(ctx context.Context, err error) bool {
+	return err != nil && ctx.Err() == nil && !errors.Is(err, syscall.ENOSPC)
+}
+
+func (w *Workspace) update(ctx context.Context, commit string) error {
+	layout, err := w.repo.Layout(ctx, commit)
+	if err != nil {
+		return err
+	}
+	found, err := w.sweep(layout)
+	if err != nil {
+		return err
+	}
+	// Seen through a link, a folder that was moved away would look unchanged.
+	for _, name := range found.replaced {
+		if err := os.Remove(filepath.Join(w.Dir, name)); err != nil {
+			return err
+		}
+	}
+	if err := w.writeFiles(ctx, commit); err != nil {
+		return err
+	}
+	return w.index.Clean(ctx)
+}
+
+func (w *Workspace) rebuild(ctx context.Context, commit string) error {
+	if err := w.discard(); err != nil {
+		return err
+	}
+	if err := os.Mkdir(w.Dir, 0o755); err != nil {
+		return err
+	}
+	return w.writeFiles(ctx, commit)
+}
+
+func (w *Workspace) writeFiles(ctx context.Context, commit string) error {
+	if err := w.unlockIndex(); err != nil {
+		return err
+	}
+	if err := w.index.Checkout(ctx, commit); err != nil {
+		return err
+	}
+	w.noteIndex(commit, false)
+	return nil
+}
+
+// unlockIndex removes the lock of a git that was killed. No other can be live,
+// since a workspace has one holder.
+func (w *Workspace) unlockIndex() error { return removeAll(w.indexFile + ".lock") }

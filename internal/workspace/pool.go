@@ -1,0 +1,175 @@
+// Package workspace keeps the private checkouts in which turns and checks run.
+//
+// A workspace's .git belongs to whatever runs there, and is never trusted:
+// tewake checks out and snapshots through the user's git directory, with an
+// index that lies beside the workspace.
+package workspace
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/tewake/tewake/internal/fault"
+	"github.com/tewake/tewake/internal/git"
+)
+
+// Leases records who has which workspace, atomically across processes.
+type Leases interface {
+	// Lease returns the workspace that holder has, or else gives it the first
+	// free one of that kind, such as "agent-3".
+	Lease(run, holder, kind string) (name string, err error)
+	Release(run, holder string) error
+}
+
+// Kind keeps checks out of the workspaces that agents work in, so that an
+// ignored file cannot make them pass.
+type Kind string
+
+// The kinds of workspace.
+const (
+	Agent Kind = "agent"
+	Check Kind = "check"
+)
+
+// Dir returns the folder of repo's pool, in the user's cache, with symbolic
+// links resolved. The id tells apart repositories that were at the same path
+// one after another. It creates nothing.
+func Dir(repo *git.Repo, id string) (string, error) {
+	cache := os.Getenv("XDG_CACHE_HOME")
+	if !filepath.IsAbs(cache) {
+		var err error
+		if cache, err = os.UserCacheDir(); err != nil {
+			return "", fault.New("there is no cache folder for workspaces: %v", err).
+				Remedy("Set XDG_CACHE_HOME to the absolute path of a folder outside the repository.")
+		}
+	}
+	// The name comes from the common directory so that linked worktrees agree.
+	name := filepath.Base(strings.TrimSuffix(repo.CommonDir, ".git"))
+	// These separate the entries of PATH and its like, or trouble shell scripts.
+	name = strings.NewReplacer(":", "-", " ", "-").Replace(strings.TrimLeft(name, "."))
+	hash := sha256.Sum256([]byte(repo.CommonDir + "\x00" + id))
+	return resolve(filepath.Join(cache, "tewake", fmt.Sprintf("%s-%x", name, hash[:6]))), nil
+}
+
+// resolve follows the symbolic links in as much of path as exists.
+func resolve(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(resolve(parent), filepath.Base(path))
+	}
+	return path
+}
+
+// Pool is the workspaces of one repository. It is safe for concurrent use.
+type Pool struct {
+	repo   *git.Repo
+	dir    string
+	leases Leases
+
+	mu      sync.Mutex
+	open    map[string]*Workspace
+	holders map[string]lease // by workspace
+}
+
+type lease struct{ run, holder string }
+
+// NewPool returns the pool in dir, an absolute path that need not exist yet.
+func NewPool(repo *git.Repo, dir string, leases Leases) *Pool {
+	return &Pool{repo: repo, dir: dir, leases: leases, open: map[string]*Workspace{}, holders: map[string]lease{}}
+}
+
+// Lease returns holder's workspace, which is a free one of that kind if it had
+// none. Nothing is done on disk before Checkout.
+func (p *Pool) Lease(run, holder string, kind Kind) (*Workspace, error) {
+	name, err := p.leases.Lease(run, holder, string(kind))
+	if err != nil {
+		return nil, fmt.Errorf("lease a workspace: %w", err)
+	}
+	if err := requireName(name); err != nil {
+		return nil, err
+	}
+	w := p.Open(name)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if now := (lease{run, holder}); p.holders[name] != now {
+		p.holders[name] = now
+		w.forget() // another process may have had it in between
+	}
+	return w, nil
+}
+
+// Release frees holder's workspace, if it has one. The files stay, to speed up
+// the next Checkout.
+func (p *Pool) Release(run, holder string) error {
+	p.mu.Lock()
+	for name, held := range p.holders {
+		if held == (lease{run, holder}) {
+			delete(p.holders, name)
+			p.open[name].forget()
+		}
+	}
+	p.mu.Unlock()
+	if err := p.leases.Release(run, holder); err != nil {
+		return fmt.Errorf("release a workspace: %w", err)
+	}
+	return nil
+}
+
+// Open returns the named workspace without leasing it: the same value each time.
+func (p *Pool) Open(name string) *Workspace {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.open[name] == nil {
+		p.open[name] = newWorkspace(p.repo, name, p.Path(name))
+	}
+	return p.open[name]
+}
+
+// Path returns the folder that holds everything of the named workspace: its
+// Dir, Inputs and Scratch, and what tewake notes about it.
+func (p *Pool) Path(name string) string { return filepath.Join(p.dir, name) }
+
+// List returns the names of the workspaces on disk, sorted.
+func (p *Pool) List() ([]string, error) {
+	entries, err := os.ReadDir(p.dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("list workspaces: %w", err)
+	}
+	var names []string
+	for _, e := range entries {
+		if e.IsDir() {
+			names = append(names, e.Name())
+		}
+	}
+	return names, nil
+}
+
+// Remove deletes the named workspace, which nobody may be using.
+func (p *Pool) Remove(name string) error {
+	if err := requireName(name); err != nil {
+		return err
+	}
+	// The notes go first, so that half a workspace never passes for a whole one.
+	if err := p.Open(name).discard(); err != nil {
+		return fmt.Errorf("remove workspace %s: %w", name, err)
+	}
+	if err := removeAll(p.Path(name)); err != nil {
+		return fmt.Errorf("remove workspace %s: %w", name, err)
+	}
+	return nil
+}
+
+func requireName(name string) error {
+	if !fs.ValidPath(name) || name == "." || strings.Contains(name, "/") {
+		return fmt.Errorf("%q cannot name a workspace", name)
+	}
+	return nil
+}

@@ -1,0 +1,143 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/tewake/tewake/internal/git"
+)
+
+// ErrGone means that the workspace's folder was deleted, or wholly emptied,
+// after its last Checkout. The next Checkout builds it again.
+var ErrGone = errors.New("the workspace was deleted")
+
+// largeIndex is the size in bytes, about 700 files, from which reading files
+// again costs more than a process that spares it.
+const largeIndex = 64 << 10
+
+// Snapshot is the state of a workspace, as a commit.
+type Snapshot struct {
+	// Commit is a child of the checked-out commit, or that commit itself if
+	// nothing changed.
+	Commit  string
+	Changes []git.Change
+	// Dropped names the submodules in which something was written. It is in no
+	// commit, and has been removed.
+	Dropped []string
+}
+
+// Snapshot commits the files as they are on disk, without ignored ones and
+// those that Copy brought, whatever was done with git meanwhile. A nested
+// repository loses its .git and counts as plain files. The commit is durable
+// but not pinned. Until the next Checkout, further snapshots have the same
+// parent.
+func (w *Workspace) Snapshot(ctx context.Context, message string) (Snapshot, error) {
+	snapshot, err := w.snapshot(ctx, message)
+	if err != nil {
+		w.forget()
+		return Snapshot{}, fmt.Errorf("snapshot workspace %s: %w", w.Name, err)
+	}
+	w.clean = snapshot.Commit
+	return snapshot, nil
+}
+
+func (w *Workspace) snapshot(ctx context.Context, message string) (Snapshot, error) {
+	parent := w.held.first()
+	if parent == "" || !unlock(w.Dir) {
+		return Snapshot{}, ErrGone
+	}
+	layout, err := w.repo.Layout(ctx, parent)
+	if err != nil {
+		return Snapshot{}, err
+	}
+	if !layout.Empty() && !hasEntries(w.Dir) {
+		return Snapshot{}, ErrGone
+	}
+	found, err := w.sweep(layout)
+	if err != nil {
+		return Snapshot{}, err
+	}
+
+	tree, err := w.stage(ctx, parent, layout)
+	if mendable(ctx, err) {
+		unlockAll(w.Dir)
+		if err = removeAll(w.indexFile); err == nil {
+			tree, err = w.stage(ctx, parent, layout)
+		}
+	}
+	if err != nil {
+		return Snapshot{}, err
+	}
+	commit, err := w.repo.Extend(ctx, parent, tree, message)
+	if err != nil {
+		return Snapshot{}, err
+	}
+	w.noteIndex(commit, w.indexed.settled && commit == parent)
+	changes, err := w.repo.Changes(ctx, parent, commit)
+	return Snapshot{Commit: commit, Changes: changes, Dropped: found.emptied}, err
+}
+
+// stage returns the tree of the files on disk.
+func (w *Workspace) stage(ctx context.Context, parent string, layout git.Layout) (string, error) {
+	if err := w.prepareIndex(ctx, parent); err != nil {
+		return "", err
+	}
+	scan, err := w.scan(ctx)
+	if err != nil {
+		return "", err
+	}
+	copied := w.copied.read()
+	copies := slices.DeleteFunc(slices.Clone(scan.Untracked), func(name string) bool { return !slices.Contains(copied, name) })
+	if len(scan.Changed) == 0 && len(scan.Untracked) == len(copies) {
+		return w.repo.Tree(ctx, parent)
+	}
+	if !slices.Contains(scan.Changed, ".gitmodules") {
+		if err := w.keepSubmodules(layout); err != nil {
+			return "", err
+		}
+	}
+	return w.index.Stage(ctx, copies)
+}
+
+// prepareIndex leaves the private index at parent.
+func (w *Workspace) prepareIndex(ctx context.Context, parent string) error {
+	if err := w.unlockIndex(); err != nil {
+		return err
+	}
+	if !w.indexHolds(parent) {
+		w.indexed = indexState{}
+		return w.index.Reset(ctx, parent)
+	}
+	if file := w.indexed.file; !w.indexed.settled && file.Size() >= largeIndex && time.Now().Unix() > file.ModTime().Unix() {
+		w.indexed.settled = true
+		return w.index.Refresh(ctx)
+	}
+	return nil
+}
+
+// scan compares the files with the index once no nested repository hides any.
+func (w *Workspace) scan(ctx context.Context) (git.Scan, error) {
+	for {
+		scan, err := w.index.Scan(ctx)
+		if err != nil {
+			return scan, err
+		}
+		uncovered := false
+		// A repository in the place of a tracked file shows only as a change.
+		for _, name := range slices.Concat(scan.Nested, scan.Changed) {
+			if nested := name + "/.git"; exists(filepath.Join(w.Dir, nested)) && w.direct(nested) {
+				if err := removeAll(filepath.Join(w.Dir, nested)); err != nil {
+					return scan, err
+				}
+				uncovered = true
+			}
+		}
+		if !uncovered {
+			return scan, nil
+		}
+	}
+}

@@ -1,0 +1,101 @@
+package workspace
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/tewake/tewake/internal/git"
+)
+
+// Workspace is one private checkout. It is not for concurrent use.
+type Workspace struct {
+	Name    string
+	Dir     string // the project's files
+	Inputs  string // beside Dir: files for a turn to read
+	Scratch string // beside Dir: files that a turn needs and the project does not
+
+	repo  *git.Repo
+	home  string // the parent of all of these
+	index *git.Index
+
+	// Files in home, which outlast the process.
+	indexFile string
+	held      note // the commit of the last Checkout that completed
+	copied    note // the paths that Copy has brought since
+	setup     note // the setup stamp, then the folders that setup left
+
+	// What only this process knows.
+	clean   string     // the commit that the files are at; "" once anything may have run
+	indexed indexState // what the private index holds
+}
+
+func newWorkspace(repo *git.Repo, name, home string) *Workspace {
+	in := func(name string) string { return filepath.Join(home, name) }
+	return &Workspace{
+		Name: name, Dir: in("work"), Inputs: in("inputs"), Scratch: in("scratch"),
+		repo: repo, home: home, index: repo.Index(in("work"), in("index")),
+		indexFile: in("index"), held: note(in("held")), copied: note(in("copied")), setup: note(in("setup")),
+	}
+}
+
+// Touch announces that something is about to run here, so that the next
+// Checkout looks at the files, unless a Snapshot has done so.
+func (w *Workspace) Touch() { w.clean = "" }
+
+func (w *Workspace) forget() { w.clean, w.indexed = "", indexState{} }
+
+// Holds reports whether the last Checkout that completed, in any process, was
+// of commit, and the folder is still there. It may hold edits.
+func (w *Workspace) Holds(commit string) bool {
+	return commit != "" && w.held.first() == commit && hasEntries(w.Dir)
+}
+
+// ResetFolders leaves Inputs and Scratch there and empty.
+func (w *Workspace) ResetFolders() error {
+	for _, folder := range []string{w.Inputs, w.Scratch} {
+		if err := emptyFolder(folder); err != nil {
+			return fmt.Errorf("reset workspace %s: %w", w.Name, err)
+		}
+	}
+	return nil
+}
+
+// Env returns what to add to git.Environ for a process that runs here. If the
+// workspace's .git is gone, git then finds no repository rather than one
+// further up.
+func (w *Workspace) Env() []string {
+	return []string{"GIT_CEILING_DIRECTORIES=" + w.home}
+}
+
+// discard removes the checkout and all that is known about it.
+func (w *Workspace) discard() error {
+	w.forget()
+	for _, path := range []string{string(w.held), string(w.setup), string(w.copied), w.indexFile, w.Dir} {
+		if err := removeAll(path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// indexState ties a commit to the index file that held it, so that a file that
+// was removed or replaced since is noticed.
+type indexState struct {
+	commit string
+	file   os.FileInfo
+	// settled means that git need not read any unchanged file to compare it.
+	settled bool
+}
+
+func (w *Workspace) noteIndex(commit string, settled bool) {
+	file, _ := os.Stat(w.indexFile) // nil matches no file later
+	w.indexed = indexState{commit, file, settled}
+}
+
+func (w *Workspace) indexHolds(commit string) bool {
+	then := w.indexed.file
+	now, err := os.Stat(w.indexFile)
+	return err == nil && w.indexed.commit == commit &&
+		os.SameFile(then, now) && then.Size() == now.Size() && then.ModTime().Equal(now.ModTime())
+}
