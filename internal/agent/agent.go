@@ -56,6 +56,9 @@ type Request struct {
 	Dir     string // the workspace
 	Inputs  string // a folder beside it, which the agent must be able to read
 	Scratch string // an empty private folder for the adapter's own files
+	// Checkout is the user's own. An adapter whose agent has a sandbox keeps it
+	// out of the writable folders.
+	Checkout string
 
 	// Conversation is the one to continue; the zero value starts a new one.
 	Conversation Conversation

@@ -67,7 +67,7 @@ func command(c Command, mark string) (*exec.Cmd, error) {
 	if env == nil {
 		env = Environ()
 	}
-	path, err := lookPath(c.Args[0], env)
+	path, err := LookPath(c.Args[0], env)
 	if err != nil {
 		return nil, err
 	}

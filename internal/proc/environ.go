@@ -45,9 +45,9 @@ func Getenv(env []string, name string) string {
 	return ""
 }
 
-// lookPath finds program on env's PATH, or on tewake's if env has none.
+// LookPath finds program on env's PATH, or on tewake's if env has none.
 // Relative entries are skipped: they would run a file of the workspace.
-func lookPath(program string, env []string) (string, error) {
+func LookPath(program string, env []string) (string, error) {
 	if strings.Contains(program, "/") {
 		return program, nil
 	}

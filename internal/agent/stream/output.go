@@ -21,6 +21,7 @@ const tailSize = 2000
 type output struct {
 	transcript io.Writer
 	parser     Parser
+	onStderr   func(line []byte)
 	stop       func()
 
 	mu             sync.Mutex
@@ -30,11 +31,11 @@ type output struct {
 	failure        *agent.Failure
 }
 
-func newOutput(transcript io.Writer, parser Parser, stop func()) *output {
+func newOutput(transcript io.Writer, parser Parser, onStderr func([]byte), stop func()) *output {
 	if transcript == nil {
 		transcript = io.Discard
 	}
-	o := &output{transcript: transcript, parser: parser, stop: stop}
+	o := &output{transcript: transcript, parser: parser, onStderr: onStderr, stop: stop}
 	o.stdout = lines{output: o, take: o.parse}
 	o.stderr = lines{output: o, take: o.remember}
 	return o
@@ -50,6 +51,9 @@ func (o *output) parse(line []byte) {
 }
 
 func (o *output) remember(line []byte) {
+	if o.onStderr != nil {
+		o.onStderr(line)
+	}
 	o.tail = append(o.tail, line[max(0, len(line)-tailSize):]...)
 	o.tail = o.tail[max(0, len(o.tail)-tailSize):]
 }

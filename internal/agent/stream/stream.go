@@ -35,6 +35,9 @@ type Process struct {
 	Args  []string
 	Env   []string // the whole environment
 	Stdin string
+	// OnStderr, if set, takes each line of standard error, and must not keep
+	// it. It is never called concurrently with the Parser.
+	OnStderr func(line []byte)
 }
 
 // Exit is how a process ended.
@@ -50,7 +53,7 @@ type Exit struct {
 func Run(ctx context.Context, req agent.Request, p Process, parser Parser) (Exit, error) {
 	running, stop := context.WithCancel(ctx)
 	defer stop()
-	out := newOutput(req.Transcript, parser, stop)
+	out := newOutput(req.Transcript, parser, p.OnStderr, stop)
 	exit, err := req.Procs.Run(running, proc.Command{
 		Args: p.Args, Dir: req.Dir, Env: p.Env,
 		Stdin: strings.NewReader(p.Stdin), Stdout: &out.stdout, Stderr: &out.stderr,

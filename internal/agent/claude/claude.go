@@ -1,0 +1,40 @@
+// Package claude runs turns on Claude Code, through its JSON stream.
+package claude
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/tewake/tewake/internal/agent"
+	"github.com/tewake/tewake/internal/agent/stream"
+	"github.com/tewake/tewake/internal/role"
+)
+
+const program = "claude"
+
+// New returns the agent that runs the claude on PATH.
+func New() agent.Agent { return claude{} }
+
+type claude struct{}
+
+func (claude) Info() agent.Info {
+	return agent.Info{
+		Program: program,
+		Install: "npm install -g @anthropic-ai/claude-code",
+		Login:   "claude auth login",
+		Models:  map[role.Tier]string{role.Deep: "opus", role.Standard: "sonnet", role.Fast: "haiku"},
+	}
+}
+
+func (claude) Run(ctx context.Context, req agent.Request) (agent.Response, error) {
+	t := newTurn(req)
+	files, err := writeFiles(req)
+	if err != nil {
+		return t.response(), fmt.Errorf("prepare %s: %w", program, err)
+	}
+	exit, err := stream.Run(ctx, req, stream.Process{Args: arguments(req, files), Env: environ(req.Env), Stdin: req.Prompt}, t)
+	if err == nil {
+		err = t.outcome(exit)
+	}
+	return t.response(), err
+}

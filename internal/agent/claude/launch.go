@@ -1,0 +1,132 @@
+package claude
+
+import (
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tewake/tewake/internal/agent"
+	"github.com/tewake/tewake/internal/agent/stream"
+	"github.com/tewake/tewake/internal/proc"
+	"github.com/tewake/tewake/internal/role"
+)
+
+const (
+	mcpPrefix  = "mcp__"
+	submitTool = mcpPrefix + agent.SubmitServer + "__" + agent.SubmitTool
+)
+
+// arguments is the command line. Claude Code forgets permissions and MCP
+// servers when it resumes, so every turn passes them. Values are joined to
+// their flags, so that none can be taken for a flag.
+func arguments(req agent.Request, f files) []string {
+	p := permissionsFor(req.Access, req.Tools)
+	args := []string{
+		program, "--print", "--output-format=stream-json", "--verbose",
+		"--append-system-prompt-file=" + f.system,
+		// Workspaces then share one system prompt, and so the provider's cache.
+		"--exclude-dynamic-system-prompt-sections",
+		"--mcp-config=" + f.mcp,
+		"--tools=" + strings.Join(p.offered, ","),
+		"--allowedTools=" + strings.Join(p.allowed, ","),
+		"--permission-mode=" + p.mode,
+		"--permission-prompts=none",
+	}
+	if !p.usersServers {
+		args = append(args, "--strict-mcp-config")
+	}
+	if !slices.Contains(p.offered, "Skill") {
+		args = append(args, "--disable-slash-commands")
+	}
+	if req.Inputs != "" {
+		args = append(args, "--add-dir="+req.Inputs)
+	}
+	if req.Model != "" {
+		args = append(args, "--model="+req.Model)
+	}
+	if req.Conversation.ID != "" {
+		args = append(args, "--resume="+req.Conversation.ID)
+	}
+	return args
+}
+
+// permissions is what a role may do. The user's deny rules outrank it.
+type permissions struct {
+	mode         string
+	offered      []string // built-in tools that the model sees
+	allowed      []string // rules for calls that need no approval
+	usersServers bool     // whether the user's own MCP servers are started
+}
+
+// permissionsFor takes extra tools as names or as rules, such as Bash(make:*).
+func permissionsFor(access role.Access, extra []string) permissions {
+	p := permissions{mode: "dontAsk", offered: []string{"Read", "Grep", "Glob"}, allowed: []string{submitTool}}
+	switch access {
+	case role.Inspect:
+		// With no rule for Bash, only commands that Claude Code knows to be
+		// read-only run. A rule for git diff would admit --output as well.
+		p.offered = append(p.offered, "Bash")
+	case role.Write:
+		p.mode = "acceptEdits"
+		p.offered = append(p.offered, "Bash", "Edit", "Write")
+		p.allowed = append(p.allowed, "Bash")
+	}
+	for _, rule := range extra {
+		p.allowed = append(p.allowed, rule)
+		name, _, _ := strings.Cut(rule, "(")
+		if strings.HasPrefix(name, mcpPrefix) {
+			p.usersServers = true
+		} else if !slices.Contains(p.offered, name) {
+			p.offered = append(p.offered, name)
+		}
+	}
+	return p
+}
+
+// sessionVars tie a process to the Claude Code session that started it, which
+// may be the one in which the user started tewake.
+var sessionVars = []string{
+	"CLAUDECODE", "CLAUDE_PID", "CLAUDE_EFFORT", "CLAUDE_PROJECT_DIR", "CLAUDE_ENV_FILE",
+	"CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_EXECPATH", "CLAUDE_CODE_SSE_PORT",
+	"CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_SESSION_ATTENDED",
+	"CLAUDE_CODE_CHILD_SESSION", "CLAUDE_CODE_CHILD_NOTES_DIR", "CLAUDE_CODE_STARTER_READS_FOLDER_SETTINGS",
+	"CLAUDE_CODE_MESSAGING_SOCKET", "CLAUDE_CODE_MESSAGING_TOKEN",
+}
+
+func environ(env []string) []string {
+	// Automatic memory is kept by folder, and workspaces pass from role to role.
+	return append(stream.DirectLoopback(proc.Without(env, sessionVars...)), "CLAUDE_CODE_DISABLE_AUTO_MEMORY=1")
+}
+
+// files are the paths of what does not belong on a command line.
+type files struct{ system, mcp string }
+
+type mcpConfig struct {
+	Servers map[string]mcpServer `json:"mcpServers"`
+}
+
+type mcpServer struct {
+	Type       string            `json:"type"`
+	URL        string            `json:"url"`
+	Headers    map[string]string `json:"headers"`
+	AlwaysLoad bool              `json:"alwaysLoad"` // or the model must search for the tool first
+}
+
+func writeFiles(req agent.Request) (files, error) {
+	endpoint, err := req.Submit()
+	if err != nil {
+		return files{}, err
+	}
+	config, err := json.Marshal(mcpConfig{Servers: map[string]mcpServer{agent.SubmitServer: {
+		Type: "http", URL: endpoint.URL, AlwaysLoad: true,
+		Headers: map[string]string{"Authorization": "Bearer " + endpoint.Token},
+	}}})
+	if err != nil {
+		return files{}, err
+	}
+	f := files{system: filepath.Join(req.Scratch, "system.md"), mcp: filepath.Join(req.Scratch, "mcp.json")}
+	return f, errors.Join(os.WriteFile(f.system, []byte(req.System), 0o600), os.WriteFile(f.mcp, config, 0o600))
+}

@@ -1,0 +1,119 @@
+package codex
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/tewake/tewake/internal/agent"
+	"github.com/tewake/tewake/internal/proc"
+)
+
+// optionalTools are switched off unless the role names them. The others that a
+// role can name are MCP servers, as mcp__NAME.
+var optionalTools = []struct {
+	name string
+	off  []string
+}{
+	{name: "web_search", off: []string{`web_search="disabled"`}},
+	{name: "multi_agent", off: []string{"features.multi_agent=false", "features.multi_agent_v2=false", "agents.enabled=false"}},
+	{name: "apps", off: []string{"features.apps=false"}},
+	{name: "plugins", off: []string{"features.plugins=false", "features.tool_suggest=false"}},
+	{name: "browser_use", off: []string{"features.browser_use=false"}},
+	{name: "computer_use", off: []string{"features.computer_use=false"}},
+	{name: "image_generation", off: []string{"features.image_generation=false"}},
+}
+
+// unattended are the settings of every turn: nobody is there to be asked, and
+// waiting and going on are for tewake to decide.
+var unattended = []string{
+	`approval_policy="never"`,
+	"tools.experimental_request_user_input.enabled=false",
+	"features.goals=false",
+	"features.sleep_tool=false",
+	"features.unbounded_connection_retries=false",
+}
+
+// usable lets the model call an MCP server's tools without an approval, and
+// without searching for them first.
+const usable = `default_tools_approval_mode="approve",omit_tools_from=["deferred"]`
+
+// settings override the user's configuration for this process alone.
+func settings(req agent.Request, user userConfig, submitURL string) []string {
+	all := slices.Clone(unattended)
+	for _, tool := range optionalTools {
+		if !slices.Contains(req.Tools, tool.name) {
+			all = append(all, tool.off...)
+		}
+	}
+
+	servers := []string{fmt.Sprintf("%s={url=%s,bearer_token_env_var=%s,required=true,%s}",
+		agent.SubmitServer, quote(submitURL), quote(tokenVar), usable)}
+	for _, name := range slices.Sorted(maps.Keys(user.Servers)) {
+		if name != agent.SubmitServer {
+			servers = append(servers, quote(name)+"={"+serverSettings(name, req.Tools)+"}")
+		}
+	}
+	return append(all,
+		"mcp_servers={"+strings.Join(servers, ",")+"}",
+		"developer_instructions="+quote(strings.TrimSpace(req.System+"\n\n"+user.Instructions)))
+}
+
+// serverSettings offers as much of a user's MCP server as tools names: all of
+// it for mcp__NAME, one tool for mcp__NAME__TOOL.
+func serverSettings(name string, tools []string) string {
+	if slices.Contains(tools, "mcp__"+name) {
+		return usable
+	}
+	var named []string
+	for _, tool := range tools {
+		if tool, ok := strings.CutPrefix(tool, "mcp__"+name+"__"); ok {
+			named = append(named, quote(tool))
+		}
+	}
+	if len(named) == 0 {
+		return "enabled=false"
+	}
+	return "enabled_tools=[" + strings.Join(named, ",") + "]," + usable
+}
+
+// quote returns s as a TOML string. JSON's escapes are all valid there, and
+// TOML wants only DEL escaped besides.
+func quote(s string) string {
+	var buf bytes.Buffer
+	enc := json.NewEncoder(&buf)
+	enc.SetEscapeHTML(false)
+	_ = enc.Encode(s) // a string always encodes
+	return strings.ReplaceAll(strings.TrimSpace(buf.String()), "\x7f", `\u007f`)
+}
+
+// userConfig is the part of the user's config.toml that a turn's settings
+// would otherwise replace, or must switch off by name.
+type userConfig struct {
+	Instructions string              `toml:"developer_instructions"`
+	Servers      map[string]struct{} `toml:"mcp_servers"`
+}
+
+// readUserConfig leaves it to Codex to complain of a file that cannot be read.
+func readUserConfig(env []string) userConfig {
+	var config userConfig
+	if data, err := os.ReadFile(filepath.Join(home(env), "config.toml")); err == nil {
+		_ = toml.Unmarshal(data, &config)
+	}
+	return config
+}
+
+// home is the folder of Codex's settings and records.
+func home(env []string) string {
+	if dir := proc.Getenv(env, "CODEX_HOME"); dir != "" {
+		return dir
+	}
+	return filepath.Join(proc.Getenv(env, "HOME"), ".codex")
+}
