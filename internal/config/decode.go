@@ -1,0 +1,136 @@
+package config
+
+import (
+	"slices"
+
+	"github.com/tewake/tewake/internal/role"
+)
+
+// A decoder lays files over a configuration, each changing only what it names.
+type decoder struct {
+	config Config
+	known  Names
+	// agentNames holds each mention of an agent. They are checked last, since
+	// one file may define what the other uses.
+	agentNames []node
+}
+
+// apply lays a file over the configuration; own says that it is the user's.
+func (d *decoder) apply(root node, own bool) error {
+	c := &d.config
+	return root.decode(fields{
+		"agent":      into(&c.Agent, d.agentName),
+		"agents":     func(n node) error { return n.each(d.agent) },
+		"roles":      func(n node) error { return n.each(d.role) },
+		"setup":      into(&c.Setup, setup),
+		"checks":     into(&c.Checks, checks),
+		"check_jobs": into(&c.CheckJobs, count[int]),
+		"jobs":       into(&c.Jobs, count[int]),
+		"copy":       into(&c.Copy, listOf(pattern)),
+		"generated":  into(&c.Generated, listOf(pattern)),
+		"protect":    into(&c.Protect, listOf(pattern)),
+		"budget":     c.Budget.decode,
+		"timeouts":   c.Timeouts.decode,
+		"language":   into(&c.Language, trimmed),
+		"notify": func(n node) error {
+			if !own {
+				return n.fault("notify is allowed only in your own file, not in a project's").
+					Remedy("Move it to $XDG_CONFIG_HOME/tewake/%[1]s (by default ~/.config/tewake/%[1]s).", FileName)
+			}
+			return into(&c.Notify, command)(n)
+		},
+	}, "reviews", "forges", "fleet")
+}
+
+func (b *Budget) decode(n node) error {
+	return n.decode(fields{
+		"usd":    into(&b.USD, amount),
+		"tokens": into(&b.Tokens, count[int64]),
+		"turns":  into(&b.Turns, count[int]),
+	})
+}
+
+func (t *Timeouts) decode(n node) error {
+	return n.decode(fields{
+		"turn":  into(&t.Turn, duration),
+		"idle":  into(&t.Idle, duration),
+		"check": into(&t.Check, duration),
+		"limit": into(&t.Limit, duration),
+	}, "ci")
+}
+
+var tiers = []role.Tier{role.Deep, role.Standard, role.Fast}
+
+func (d *decoder) agent(e entry) error {
+	agent := d.config.Agents[e.key]
+	models := fields{}
+	for _, tier := range tiers {
+		models[string(tier)] = func(n node) error {
+			model, err := trimmed(n)
+			put(&agent.Models, tier, model)
+			return err
+		}
+	}
+	err := e.value.decode(fields{
+		"command": into(&agent.Command, command),
+		"models":  func(n node) error { return n.decode(models) },
+	}, "acp")
+	put(&d.config.Agents, e.key, agent)
+	d.agentNames = append(d.agentNames, node{place: e.place, text: e.key})
+	return err
+}
+
+func (d *decoder) role(e entry) error {
+	if !slices.Contains(d.known.Roles, e.key) {
+		return e.fault("unknown role %q", e.key).Remedy("%s", suggest(e.key, d.known.Roles))
+	}
+	r := d.config.Roles[e.key]
+	err := e.value.decode(fields{
+		"agent": into(&r.Agent, d.agentName),
+		"model": into(&r.Model, trimmed),
+		"tools": into(&r.Tools, listOf(name)),
+		"skip": func(n node) (err error) {
+			if r.Skip, err = boolean(n); r.Skip && slices.Contains(d.known.Required, e.key) {
+				return n.fault("the role %s cannot be skipped: a run needs it to produce the code", e.key).Remedy("Remove skip from this role.")
+			}
+			return err
+		},
+	}, "fallback")
+	put(&d.config.Roles, e.key, r)
+	return err
+}
+
+// agentName reads the name of an agent. The empty name restores the default.
+func (d *decoder) agentName(n node) (name string, err error) {
+	if n.text, err = trimmed(n); n.text != "" {
+		d.agentNames = append(d.agentNames, n)
+	}
+	return n.text, err
+}
+
+// checkAgents confirms that each agent mentioned is built in or has a command.
+func (d *decoder) checkAgents() error {
+	usable := slices.Clone(d.known.Agents)
+	for name, agent := range d.config.Agents {
+		if len(agent.Command) > 0 {
+			usable = append(usable, name)
+		}
+	}
+	slices.Sort(usable)
+	usable = slices.Compact(usable)
+	for _, n := range d.agentNames {
+		if !slices.Contains(usable, n.text) {
+			return n.fault("unknown agent %q: it is not built in and has no command", n.text).
+				Remedy("%s An agent of your own needs a command under agents.", suggest(n.text, usable))
+		}
+	}
+	return nil
+}
+
+// put sets a key of a map that may be nil.
+func put[K comparable, V any](m *map[K]V, key K, value V) {
+	if *m == nil {
+		*m = map[K]V{}
+	}
+	(*m)[key] = value
+}

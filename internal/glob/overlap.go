@@ -1,0 +1,76 @@
+package glob
+
+import (
+	"path"
+	"strings"
+)
+
+// Overlap reports whether a pattern of a and one of b could name the same
+// file, or one a folder that holds what the other names. An empty list
+// overlaps nothing.
+//
+// It errs towards yes, with one assumption that keeps "**/*.ts" apart from
+// "main.go": where "**" is involved, a name with an extension is a file.
+func Overlap(a, b []string) bool {
+	for _, p := range a {
+		p = trim(p)
+		for _, q := range b {
+			if overlap(p, trim(q)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func overlap(p, q string) bool {
+	for p != "" && q != "" {
+		x, restP, _ := strings.Cut(p, "/")
+		y, restQ, _ := strings.Cut(q, "/")
+		switch {
+		case opensBrace(x) || opensBrace(y):
+			return true
+		case x == "**" || y == "**":
+			x, y = path.Base(p), path.Base(q)
+			return !isFileName(x) || !isFileName(y) || namesMeet(x, y)
+		case !namesMeet(x, y):
+			return false
+		}
+		p, q = restP, restQ
+	}
+	return true
+}
+
+// opensBrace reports whether name begins alternatives that span folders, as
+// in {a/b,c}, after which two patterns cannot be compared name by name.
+func opensBrace(name string) bool {
+	return strings.Count(name, "{") != strings.Count(name, "}")
+}
+
+// isFileName reports whether name has an extension, which .github and v1.2
+// have not.
+func isFileName(name string) bool {
+	dot := strings.LastIndexByte(name, '.')
+	if dot <= 0 || dot == len(name)-1 || opensBrace(name) {
+		return false
+	}
+	first := name[dot+1]
+	return first == '{' || 'a' <= first && first <= 'z'
+}
+
+// namesMeet reports whether one name could match both x and y, which hold no
+// slash.
+func namesMeet(x, y string) bool {
+	i, j := strings.IndexAny(x, special), strings.IndexAny(y, special)
+	switch {
+	case i < 0 && j < 0:
+		return strings.EqualFold(x, y) // one file on macOS
+	case i < 0:
+		return matches(y, x)
+	case j < 0:
+		return matches(x, y)
+	}
+	head := min(i, j)
+	tail := min(len(x)-strings.LastIndexAny(x, special), len(y)-strings.LastIndexAny(y, special)) - 1
+	return x[:head] == y[:head] && x[len(x)-tail:] == y[len(y)-tail:]
+}

@@ -1,0 +1,115 @@
+// Package planfile reads, checks and writes plans: tasks with their order.
+package planfile
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+
+	"github.com/tewake/tewake/internal/fault"
+	"github.com/tewake/tewake/internal/text"
+)
+
+// The limits of a plan.
+const (
+	MaxBytes = 2 << 20
+	MaxTasks = 2000
+)
+
+// Task is one deliverable of a plan.
+type Task struct {
+	ID          string `json:"id"`
+	Title       string `json:"title"`
+	Description string `json:"description,omitempty"`
+	// Files holds the patterns of what the task changes. None means anything.
+	Files     []string `json:"files"`
+	BlockedBy []string `json:"blocked_by"`
+	DoneWhen  string   `json:"done_when,omitempty"`
+	// Done says that the plan already ticks the task off.
+	Done bool `json:"done"`
+}
+
+// MarshalJSON writes an absent list as [], so that no script meets null.
+func (t Task) MarshalJSON() ([]byte, error) {
+	type plain Task
+	if t.Files == nil {
+		t.Files = []string{}
+	}
+	if t.BlockedBy == nil {
+		t.BlockedBy = []string{}
+	}
+	return json.Marshal(plain(t))
+}
+
+// Plan is a document and the tasks in it.
+type Plan struct {
+	Tasks []Task `json:"tasks"`
+	Text  string `json:"text"` // the whole document, decoded
+}
+
+// A reader finds the tasks of one shape of plan. It returns none, and no
+// error, for a document that does not have that shape.
+type reader func(*document) ([]located, error)
+
+// readers is in order of rank: the first that finds tasks is believed.
+var readers = []reader{readTables}
+
+// A located task knows its line in the document.
+type located struct {
+	Task
+	line int
+}
+
+// Read reads a plan in Markdown. Its tasks pass Validate, and their files are
+// clean patterns. Every error is a *fault.Input that starts with name.
+func Read(name string, r io.Reader) (Plan, error) {
+	data, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
+	if err != nil {
+		return Plan{}, fault.New("%s cannot be read: %v", name, err).Remedy("Give the path of a Markdown file.")
+	}
+	if len(data) > MaxBytes {
+		return Plan{}, fault.New("%s is over the limit of %d MiB for a plan", name, MaxBytes>>20).Remedy(splitIt)
+	}
+	content, err := text.Decode(name, data)
+	if err != nil {
+		return Plan{}, err
+	}
+	doc, err := parse(name, content)
+	if err != nil {
+		return Plan{}, err
+	}
+	for _, read := range readers {
+		found, err := read(doc)
+		if err != nil {
+			return Plan{}, err
+		}
+		if len(found) > 0 {
+			return doc.plan(found)
+		}
+	}
+	return Plan{}, doc.noTasks()
+}
+
+const splitIt = "Split it into smaller plans."
+
+// plan validates what a reader found.
+func (d *document) plan(found []located) (Plan, error) {
+	tasks := make([]Task, len(found))
+	for i, t := range found {
+		tasks[i] = t.Task
+	}
+	at, err := validate(tasks)
+	if cause, ok := errors.AsType[*fault.Input](err); ok {
+		return Plan{}, d.fault(found[at].line, "%s", cause.Message).Remedy("%s", cause.Hint)
+	}
+	return Plan{Tasks: tasks, Text: d.content}, nil
+}
+
+func (d *document) noTasks() error {
+	if line := d.unclosedFence(); line > 0 {
+		return d.fault(line, "no task table was found, and the code fence that opens here is never closed").
+			Remedy("Close the fence; what is inside one is not read.")
+	}
+	return fault.New("%s has no task table with tasks in it", d.name).
+		Remedy("Outside any code block, write a table with the header | ID | Task | blockedBy | Files |, then |---|---|---|---|, then a row for each task.")
+}

@@ -1,0 +1,30 @@
+package toolchain
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+)
+
+// lineBytes is how much of one line of a stream is ever held.
+const lineBytes = 16 << 10
+
+// eachLine calls f with each line of r, without its line end. Of a line longer
+// than lineBytes, f gets the start.
+func eachLine(r io.Reader, f func(line string)) error {
+	in := bufio.NewReaderSize(r, lineBytes)
+	for continued := false; ; {
+		chunk, err := in.ReadSlice('\n')
+		if len(chunk) > 0 && !continued {
+			f(string(bytes.TrimRight(chunk, "\r\n")))
+		}
+		continued = errors.Is(err, bufio.ErrBufferFull)
+		switch {
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil && !continued:
+			return err
+		}
+	}
+}

@@ -1,0 +1,126 @@
+package toolchain
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tewake/tewake/internal/check"
+)
+
+// A packageJSON holds raw values where people put comments of any type.
+type packageJSON struct {
+	PackageManager       string                     `json:"packageManager"`
+	Scripts              map[string]json.RawMessage `json:"scripts"`
+	Dependencies         map[string]json.RawMessage `json:"dependencies"`
+	DevDependencies      map[string]json.RawMessage `json:"devDependencies"`
+	OptionalDependencies map[string]json.RawMessage `json:"optionalDependencies"`
+	PeerDependencies     map[string]json.RawMessage `json:"peerDependencies"`
+	Workspaces           json.RawMessage            `json:"workspaces"`
+}
+
+// script returns the text of a script, or "" if there is none.
+func (m packageJSON) script(name string) string {
+	var script string
+	if json.Unmarshal(m.Scripts[name], &script) != nil {
+		return ""
+	}
+	return strings.TrimSpace(script)
+}
+
+// needsInstall reports whether an install would do anything.
+func (m packageJSON) needsInstall() bool {
+	packages := len(m.Dependencies) + len(m.DevDependencies) + len(m.OptionalDependencies) + len(m.PeerDependencies)
+	hooks := m.script("preinstall") + m.script("install") + m.script("postinstall") + m.script("prepare")
+	return packages > 0 || hooks != "" || m.Workspaces != nil
+}
+
+type packageManager struct {
+	program string
+	locks   []string
+	frozen  string // installs what the lock file says
+	loose   string // installs without writing a lock file
+}
+
+// packageManagers is in the order in which lock files are believed.
+var packageManagers = []packageManager{
+	{"pnpm", []string{"pnpm-lock.yaml"}, "pnpm install --frozen-lockfile", "pnpm install --no-lockfile"},
+	{"yarn", []string{"yarn.lock"}, "yarn install --frozen-lockfile", "yarn install --no-lockfile"},
+	{"npm", []string{"package-lock.json", "npm-shrinkwrap.json"}, "npm ci", "npm install --no-package-lock"},
+	{"bun", []string{"bun.lock", "bun.lockb"}, "bun install --frozen-lockfile", "bun install --no-save"},
+}
+
+func detectNode(p project) recipe {
+	var manifest packageJSON
+	err := json.Unmarshal([]byte(strings.TrimPrefix(p.read("package.json"), "\ufeff")), &manifest)
+	manager := chooseManager(p, manifest)
+	if err != nil {
+		// The manager fails with the syntax error, and once that is mended the
+		// same command runs the tests.
+		return recipe{test: check.Spec{Run: manager.program + " run test", Runner: runnerScript}}
+	}
+	if !p.installed(manager.program) {
+		return recipe{}
+	}
+	return recipe{
+		setup: manager.install(p, manifest),
+		test:  manager.check("test", manifest.script("test")),
+		lint:  manager.check("lint", manifest.script("lint")),
+	}
+}
+
+func chooseManager(p project, manifest packageJSON) packageManager {
+	named, _, _ := strings.Cut(manifest.PackageManager, "@")
+	i := slices.IndexFunc(packageManagers, func(m packageManager) bool { return m.program == named })
+	if i < 0 {
+		i = slices.IndexFunc(packageManagers, func(m packageManager) bool { return slices.ContainsFunc(m.locks, p.has) })
+	}
+	if i < 0 {
+		i = slices.IndexFunc(packageManagers, func(m packageManager) bool { return m.program == "npm" })
+	}
+	return packageManagers[i]
+}
+
+func (m packageManager) install(p project, manifest packageJSON) string {
+	locked := slices.ContainsFunc(m.locks, p.has)
+	berry := m.program == "yarn" && isYarnBerry(p, manifest)
+	switch {
+	case berry && locked:
+		return "yarn install --immutable"
+	case berry:
+		// Berry runs no script before an install, nor without a lock file.
+		return "yarn install --no-immutable"
+	case !manifest.needsInstall() && !p.has("pnpm-workspace.yaml"):
+		return ""
+	case locked:
+		return m.frozen
+	}
+	return m.loose
+}
+
+// isYarnBerry reports whether the project uses Yarn 2 or later.
+func isYarnBerry(p project, manifest packageJSON) bool {
+	if version, ok := strings.CutPrefix(manifest.PackageManager, "yarn@"); ok {
+		return !strings.HasPrefix(version, "1.")
+	}
+	return p.has(".yarnrc.yml") || strings.Contains(p.read("yarn.lock"), "\n__metadata:")
+}
+
+// chained matches a script in which something follows a test runner or linter.
+// If that one finds nothing to do, the rest has not been checked.
+var chained = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)(test|jest|mocha|lint).*[;&|\n]|\b(run-s|run-p|npm-run-all|concurrently|turbo|nx|lerna|workspaces)\b| -r `)
+})
+
+func (m packageManager) check(name, script string) check.Spec {
+	if script == "" || strings.HasPrefix(script, "echo") && strings.Contains(script, "no test specified") {
+		return check.Spec{}
+	}
+	spec := check.Spec{Run: m.program + " run " + name, Runner: runnerNode}
+	if chained().MatchString(script) {
+		spec.Runner = runnerScript
+	}
+	return spec
+}

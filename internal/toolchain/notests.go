@@ -1,0 +1,80 @@
+package toolchain
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tewake/tewake/internal/check"
+	"github.com/tewake/tewake/internal/text"
+)
+
+// TailBytes is how much of the end of a check's output NoTests is given.
+const TailBytes = 64 << 10
+
+// An emptyRun is how a runner ends when it has found nothing to do.
+type emptyRun struct {
+	exits []int
+	says  *regexp.Regexp // matches a line that says so
+	// Of the other lines, all must match only, or none may match never.
+	only, never *regexp.Regexp
+}
+
+var emptyRuns = sync.OnceValue(func() map[string]emptyRun {
+	re := regexp.MustCompile
+	return map[string]emptyRun{
+		runnerGo: {
+			exits: []int{0, 1},
+			says:  re(`^\?\s+\S+\s+\[no test files\]$|^ok\s.*\[no tests to run\]$|^go: warning: .* matched no packages$|^no packages to (test|vet)$`),
+			only:  re(`^go: (downloading|finding) `),
+		},
+		runnerGolangci: {exits: []int{5, 7}, says: re(`no go files to analyze`), only: re(`^level=(warning|info)|^0 issues`)},
+		runnerCargo:    {exits: []int{0}, says: re(`^running 0 tests$`), never: re(`^running [1-9]|^error`)},
+		runnerClippy: {
+			exits: []int{1, 101},
+			says:  re("^error: (no such (sub)?command: .clippy.|'cargo-clippy' is not installed|the 'cargo-clippy' binary.* is not applicable)"),
+			never: re(`^error|^(Checking|Compiling) `),
+		},
+		runnerPytest: {exits: []int{5}, says: re(`^=* ?(no tests ran|\d+ warnings?) in [\d.]+`), never: re(`^(ERROR|FAILED|INTERNALERROR)|\d+ (passed|failed|errors?)\b`)},
+		runnerRuff:   {exits: []int{0}, says: re(`^warning: No Python files found`), never: re(`^error`)},
+		runnerNode: {
+			exits: []int{0, 1, 2},
+			says: re(`^No tests found, exiting with code|^No test files found, exiting with code|^Error: No test files found|` +
+				`^(#|ℹ) tests 0$|^No files matching the pattern .* were found`),
+			never: re(`^(PASS|FAIL|ok \d|not ok|[✓✔✕✖×●])|\b[1-9]\d* (passed|failed|passing|failing|problems?)\b|` +
+				`^(#|ℹ) tests [1-9]|^\w*Error\b|\berror TS\d`),
+		},
+	}
+})
+
+// NoTests reports whether a run of a detected check had nothing to check yet:
+// no tests, no code to lint, or no linter. Such a run is neither a pass nor a
+// failure, whatever its exit code.
+//
+// Output that also shows a failure or a passing test is never such a run, nor
+// is output that fills tail, which is its last TailBytes.
+func NoTests(spec check.Spec, exitCode int, tail string) bool {
+	if spec.Runner == "" || len(tail) >= TailBytes {
+		return false
+	}
+	run := emptyRuns()[spec.Runner]
+	if !slices.Contains(run.exits, exitCode) {
+		return false
+	}
+	// Go exits 0 for packages with no tests, so a failure has another cause.
+	if spec.Runner == runnerGo && exitCode != 0 && !strings.Contains(tail, "no packages") {
+		return false
+	}
+	said := false
+	for line := range strings.Lines(text.Printable(tail)) {
+		switch line = strings.TrimSpace(line); {
+		case line == "":
+		case run.says.MatchString(line):
+			said = true
+		case run.only != nil && !run.only.MatchString(line), run.never != nil && run.never.MatchString(line):
+			return false
+		}
+	}
+	return said
+}
