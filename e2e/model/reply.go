@@ -1,0 +1,69 @@
+package model
+
+import (
+	"encoding/json"
+	"fmt"
+	"time"
+)
+
+// Reply is what the scripted model does next, the same for every protocol.
+type Reply struct {
+	action action
+	text   string // a message, a command, a file's content, or a result as JSON
+	path   string
+	status int
+	resets time.Time
+}
+
+type action int
+
+const (
+	say action = iota
+	shell
+	read
+	write
+	submit
+	fail
+	overflow
+	limit
+	stall
+)
+
+// submitTool is tewake's tool as both CLIs name it.
+const submitTool = "mcp__tewake__submit"
+
+// Say ends the turn with a message.
+func Say(text string) Reply { return Reply{action: say, text: text} }
+
+// Shell runs a command in the workspace and waits for it to end.
+func Shell(command string) Reply { return Reply{action: shell, text: command} }
+
+// Read reads a file. A relative path is in the workspace.
+func Read(path string) Reply { return Reply{action: read, path: path} }
+
+// Write creates or replaces a file with the CLI's editing tool. The text should
+// end with a newline, since Codex's patches always add one.
+func Write(path, text string) Reply { return Reply{action: write, path: path, text: text} }
+
+// Submit calls the submit tool with value as JSON; pass a json.RawMessage to
+// give the text itself. It panics if value cannot be encoded.
+func Submit(value any) Reply {
+	data, err := json.Marshal(value)
+	if err != nil {
+		panic(fmt.Sprintf("model.Submit: %v", err))
+	}
+	return Reply{action: submit, text: string(data)}
+}
+
+// Fail answers with an HTTP error, such as 401, 429 or 500.
+func Fail(status int) Reply { return Reply{action: fail, status: status} }
+
+// Overflow answers that the conversation is too long for the model.
+func Overflow() Reply { return Reply{action: overflow} }
+
+// Limit answers that a subscription's usage limit holds until resets. Claude
+// Code heeds that only when logged in with a subscription: see package rig.
+func Limit(resets time.Time) Reply { return Reply{action: limit, resets: resets} }
+
+// Stall opens the stream and sends nothing until the CLI goes away.
+func Stall() Reply { return Reply{action: stall} }
