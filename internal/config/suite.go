@@ -37,7 +37,7 @@ func checks(n node) (*Checks, error) {
 		case !checkName().MatchString(e.key):
 			return e.fault("%q cannot be the name of a check", e.key).
 				Remedy("Use up to 64 letters, digits and _ - . : and start with a letter or digit.")
-		case strings.EqualFold(e.key, "setup"):
+		case strings.EqualFold(e.key, check.Setup):
 			return e.fault("the name %q is reserved", e.key).Remedy("Rename the check, or move it to the top-level key setup.")
 		case slices.ContainsFunc(specs, taken):
 			return e.fault("the check %q differs from another only in letter case", e.key).Remedy("Rename one of the two.")

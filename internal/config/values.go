@@ -66,9 +66,6 @@ func (n node) decode(known fields, later ...string) error {
 }
 
 func suggestKey(wrong string, known fields) string {
-	if key, _, ok := strings.Cut(wrong, ":"); ok && known[key] != nil {
-		return "Put a space after the colon."
-	}
 	return suggest(wrong, slices.Sorted(maps.Keys(known)))
 }
 

@@ -75,8 +75,10 @@ func (s idSet) find(reference string) (string, bool) {
 
 var (
 	remark    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\([^()\d]*\)`) })
-	rangeMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\s*([~〜–—]|\.\.+)\s*|\s+(-|to|through)\s+`) })
-	joiners   = strings.NewReplacer("&", " ", "+", " ", "/", " ", "・", " ", "と", " ", "*", "")
+	rangeMark = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(\s*([~〜–—]|\.\.+)\s*|\s+(-|to|through)\s+)((task|step) )?`)
+	})
+	joiners = strings.NewReplacer("&", " ", "+", " ", "/", " ", "・", " ", "と", " ", "*", "")
 )
 
 // readBlockers returns the IDs that a cell names. What names no task is
@@ -115,7 +117,7 @@ func (s idSet) readBlockers(cell string) []string {
 
 // readItem reads what lies between two commas, after other blockers or not.
 func (s idSet) readItem(item string, after bool) []string {
-	if id, ok := s.find(item); ok {
+	if id, ok := s.find(item); ok && item != "-" {
 		return []string{id}
 	}
 	if meansNone(item) {

@@ -16,7 +16,7 @@ var noneWords = []string{"none", "n/a", "na", "nothing", "なし", "無し", "�
 
 // meansNone reports whether s is a way of leaving a cell empty.
 func meansNone(s string) bool {
-	s = strings.Trim(fold(s), "-‐–—―−ー─*_(). ")
+	s = strings.Trim(fold(s), "-‐–—―−ー─*_()[]. ")
 	return s == "" || len(s) < 16 && slices.Contains(noneWords, strings.ToLower(s))
 }
 

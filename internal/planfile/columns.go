@@ -56,7 +56,7 @@ func (g grid) keys() []string {
 	return keys
 }
 
-func isTaskHeader(cell string) bool { return slices.Contains(idNames, headerKey(cell)) }
+func isIDHeader(cell string) bool { return slices.Contains(idNames, headerKey(cell)) }
 
 // otherSection matches the whole key of a heading under which lists hold no
 // tasks. "Phase 3: Verification" is not one.

@@ -17,7 +17,7 @@ var fileRemark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 // that. What is between backticks is one pattern, exactly.
 func readFiles(cell string) (files []string, hasProse bool) {
 	spans := splitCode(unlinkFiles(cell))
-	for _, s := range spans {
+	for n, s := range spans {
 		if s.code {
 			files = append(files, s.text)
 			continue
@@ -27,12 +27,17 @@ func readFiles(cell string) (files []string, hasProse bool) {
 			plain = fileRemark().ReplaceAllString(plain, " $1")
 			hasProse = hasProse || plain != s.text
 		}
-		for _, item := range splitList(plain) {
+		items := splitList(plain)
+		for i, item := range items {
 			words := strings.Fields(item)
+			besideCode := i == 0 && n > 0 || i == len(items)-1 && n < len(spans)-1
 			for _, word := range words {
 				switch {
-				case word == "**" && len(spans) > 1, meansNone(word) && !strings.Contains(word, "*"):
-				case looksLikePath(word), len(words) == 1 && len(spans) == 1 && isPlainName(word):
+				case word == "**" && besideCode: // emphasis
+				case word == "**", word == "*", item == ".":
+					files = append(files, word)
+				case meansNone(word):
+				case looksLikePath(word), len(words) == 1 && !besideCode && isPlainName(word):
 					files = append(files, unescapePath(word))
 				default:
 					hasProse = true

@@ -77,7 +77,8 @@ func follows(grids []grid, l line) bool {
 // continues reports whether l, which has a rule below it, is a row in the
 // middle of the last grid rather than the header of another.
 func continues(grids []grid, l line) bool {
-	return follows(grids, l) && !slices.ContainsFunc(splitRow(l).cells, isTaskHeader)
+	cells := splitRow(l).cells
+	return follows(grids, l) && len(cells) == len(grids[len(grids)-1].header.cells) && !slices.ContainsFunc(cells, isIDHeader)
 }
 
 func mayHoldTable(block ast.Node) bool {

@@ -59,4 +59,5 @@ const entries = `
 モジュール=module セキュリティ=security パフォーマンス=performance タイムアウト=timeout リトライ=retry
 リセット=reset チェック=check サポート=support アプリ=app アプリケーション=app コード=code モデル=model
 サービス=service イベント=event レポート=report グラフ=graph リンク=link メモリ=memory ハンドリング=handling
+レコード=record
 `

@@ -29,7 +29,7 @@ var languages = sync.OnceValue(func() map[string]*language {
 	all := map[string]*language{
 		".go": {
 			declares: re(`^func (?:\(.*?\) )?((?:Test|Fuzz|Example)\w*)\(|^t\.Run\("(.*?)"`),
-			disables: re(`\b(t|tb|b|f|s|suite|T\(\))\.Skip(f|Now)?\(|^//go:build |^// \+build |^func TestMain\(`),
+			disables: re(`\b(t|tb|b|f|s|suite|T\(\))\.Skip(f|Now)?\(|^//go:build |^// \+build `),
 		},
 		".py": {
 			declares: re(`^(?:async )?def (test\w*)\(`),
@@ -69,7 +69,7 @@ func isTestFile(file string) bool {
 	inTestFolder := slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(dir string) bool {
 		return dir == "test" || dir == "tests" || dir == "__tests__" || dir == "spec" || dir == "e2e"
 	})
-	return inTestFolder || named(strings.TrimSuffix(file, ext), "*[._-]test", "*[._-]spec", "test[_-]*", "test", "tests", "conftest", "*Test", "*Tests")
+	return inTestFolder || named(strings.TrimSuffix(file, ext), `*[._\-]test`, `*[._\-]spec`, `test[_\-]*`, "test", "tests", "conftest", "*Test", "*Tests")
 }
 
 var sourceExtensions = []string{

@@ -21,29 +21,33 @@ type emptyRun struct {
 	only, never *regexp.Regexp
 }
 
-var emptyRuns = sync.OnceValue(func() map[string]emptyRun {
+var emptyRuns = sync.OnceValue(func() map[string][]emptyRun {
 	re := regexp.MustCompile
-	return map[string]emptyRun{
+	goChatter := re(`^go: (downloading |finding |warning: .* matched no packages$)`)
+	nodeResult := re(`^(PASS|FAIL|ok \d|not ok|[✓✔✕✖×●])|\b[1-9]\d* (passed|failed|passing|failing|problems?)\b|` +
+		`^(#|ℹ) tests [1-9]|^\w*Error\b|\berror TS\d`)
+	return map[string][]emptyRun{
 		runnerGo: {
-			exits: []int{0, 1},
-			says:  re(`^\?\s+\S+\s+\[no test files\]$|^ok\s.*\[no tests to run\]$|^go: warning: .* matched no packages$|^no packages to (test|vet)$`),
-			only:  re(`^go: (downloading|finding) `),
+			{exits: []int{0}, says: re(`^\?\s+\S+\s+\[no test files\]$|^ok\s.*\[no tests to run\]$|matched no packages$`), only: goChatter},
+			{exits: []int{1}, says: re(`^no packages to (test|vet)$`), only: goChatter},
 		},
-		runnerGolangci: {exits: []int{5, 7}, says: re(`no go files to analyze`), only: re(`^level=(warning|info)|^0 issues`)},
-		runnerCargo:    {exits: []int{0}, says: re(`^running 0 tests$`), never: re(`^running [1-9]|^error`)},
-		runnerClippy: {
+		runnerGolangci: {{exits: []int{5, 7}, says: re(`no go files to analyze`), only: re(`^level=(warning|info)|^0 issues`)}},
+		runnerCargo:    {{exits: []int{0}, says: re(`^running 0 tests$`), never: re(`^running [1-9]|^error`)}},
+		runnerClippy: {{
 			exits: []int{1, 101},
 			says:  re("^error: (no such (sub)?command: .clippy.|'cargo-clippy' is not installed|the 'cargo-clippy' binary.* is not applicable)"),
 			never: re(`^error|^(Checking|Compiling) `),
-		},
-		runnerPytest: {exits: []int{5}, says: re(`^=* ?(no tests ran|\d+ warnings?) in [\d.]+`), never: re(`^(ERROR|FAILED|INTERNALERROR)|\d+ (passed|failed|errors?)\b`)},
-		runnerRuff:   {exits: []int{0}, says: re(`^warning: No Python files found`), never: re(`^error`)},
+		}},
+		runnerPytest: {{
+			exits: []int{5},
+			says:  re(`^=* ?(no tests ran|\d+ warnings?) in [\d.]+`),
+			never: re(`^(ERROR|FAILED|INTERNALERROR)|\d+ (passed|failed|errors?)\b`),
+		}},
+		runnerRuff: {{exits: []int{0}, says: re(`^warning: No Python files found`), never: re(`^error`)}},
 		runnerNode: {
-			exits: []int{0, 1, 2},
-			says: re(`^No tests found, exiting with code|^No test files found, exiting with code|^Error: No test files found|` +
-				`^(#|ℹ) tests 0$|^No files matching the pattern .* were found`),
-			never: re(`^(PASS|FAIL|ok \d|not ok|[✓✔✕✖×●])|\b[1-9]\d* (passed|failed|passing|failing|problems?)\b|` +
-				`^(#|ℹ) tests [1-9]|^\w*Error\b|\berror TS\d`),
+			{exits: []int{0, 1}, says: re(`^No test(s| files) found, exiting with code|^Error: No test files found`), never: nodeResult},
+			{exits: []int{0}, says: re(`^(#|ℹ) tests 0$`), never: nodeResult},                              // node --test
+			{exits: []int{2}, says: re(`^No files matching the pattern .* were found`), never: nodeResult}, // ESLint
 		},
 	}
 })
@@ -58,16 +62,14 @@ func NoTests(spec check.Spec, exitCode int, tail string) bool {
 	if spec.Runner == "" || len(tail) >= TailBytes {
 		return false
 	}
-	run := emptyRuns()[spec.Runner]
-	if !slices.Contains(run.exits, exitCode) {
-		return false
-	}
-	// Go exits 0 for packages with no tests, so a failure has another cause.
-	if spec.Runner == runnerGo && exitCode != 0 && !strings.Contains(tail, "no packages") {
-		return false
-	}
+	return slices.ContainsFunc(emptyRuns()[spec.Runner], func(run emptyRun) bool {
+		return slices.Contains(run.exits, exitCode) && run.matches(text.Printable(tail))
+	})
+}
+
+func (run emptyRun) matches(output string) bool {
 	said := false
-	for line := range strings.Lines(text.Printable(tail)) {
+	for line := range strings.Lines(output) {
 		switch line = strings.TrimSpace(line); {
 		case line == "":
 		case run.says.MatchString(line):

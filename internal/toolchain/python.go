@@ -1,10 +1,13 @@
 package toolchain
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/pelletier/go-toml/v2"
 
 	"github.com/tewake/tewake/internal/check"
 )
@@ -39,36 +42,42 @@ func detectPython(p project) recipe {
 	return r
 }
 
+// A pyproject holds the optional dependencies of a pyproject.toml. An item is a
+// requirement, or a table that includes another group.
+type pyproject struct {
+	Project struct {
+		Extras map[string][]any `toml:"optional-dependencies"`
+	} `toml:"project"`
+	Groups map[string][]any `toml:"dependency-groups"`
+}
+
 var (
-	tomlList  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^"?(\w[\w.-]*)"?\s*=\s*\[`) })
-	needsTool = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`["'](pytest|ruff)\b`) })
+	plainName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w[\w.-]*$`) })
+	checkTool = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(pytest|ruff)\b`) })
 )
 
 // optionalFlags returns the flags that install the extras and dependency
-// groups in which pyproject lists pytest or ruff, which a plain install leaves
-// out.
-func optionalFlags(pyproject, extraFlag, groupFlag string) string {
-	var flags []string
-	var table, list string
-	for line := range strings.Lines(pyproject) {
-		line, _, _ = strings.Cut(line, "#")
-		line = strings.TrimSpace(line)
-		if strings.HasPrefix(line, "[") {
-			table, list = line, ""
-		} else if m := tomlList().FindStringSubmatch(line); m != nil {
-			list = m[1]
-		}
-		var flag string
-		switch {
-		case list == "" || !needsTool().MatchString(line):
-		case table == "[project.optional-dependencies]":
-			flag = " " + extraFlag + " " + list
-		case table == "[dependency-groups]" && list != "dev":
-			flag = " " + groupFlag + " " + list
-		}
-		if !slices.Contains(flags, flag) {
-			flags = append(flags, flag)
+// groups in which a pyproject.toml lists pytest or ruff, which a plain install
+// leaves out.
+func optionalFlags(content, extraFlag, groupFlag string) string {
+	var manifest pyproject
+	if toml.Unmarshal([]byte(content), &manifest) != nil {
+		return "" // the install will say what is wrong
+	}
+	delete(manifest.Groups, "dev")
+	return flagsFor(extraFlag, manifest.Project.Extras) + flagsFor(groupFlag, manifest.Groups)
+}
+
+func flagsFor(flag string, lists map[string][]any) string {
+	isTool := func(item any) bool {
+		requirement, _ := item.(string)
+		return checkTool().MatchString(requirement)
+	}
+	var flags strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(lists)) {
+		if plainName().MatchString(name) && slices.ContainsFunc(lists[name], isTool) {
+			flags.WriteString(" " + flag + " " + name)
 		}
 	}
-	return strings.Join(flags, "")
+	return flags.String()
 }
