@@ -64,6 +64,7 @@ func TestMistakes(t *testing.T) {
 		{"jobs: 1\n---\njobs: 2", "3", "second YAML document", ""},
 		{"checks:\n\ttest: x", "2", "tab", "spaces"},
 		{"checks:\n  a: x\n  \tb: y", "3", "tab", "spaces"},
+		{"```yaml\njobs: 2\n```", "1", "code fence", ""},
 		{"jobs：2", "1", "full-width colon", ""},
 		{"jobs：2\nagent: codex", "1", "full-width colon", ""},
 		{"agent: codex\njobs： 2\nlanguage: ja", "2", "full-width colon", ""},
@@ -83,6 +84,8 @@ func TestMistakes(t *testing.T) {
 func TestOversizedFile(t *testing.T) {
 	_, err := load(t, "", strings.Repeat("#", maxFileBytes+1))
 	wantFault(t, err, "64 KiB")
+	_, err = load(t, "", "copy: "+strings.Repeat("[", maxTokens))
+	wantFault(t, err, "limit of 5000")
 }
 
 func FuzzFile(f *testing.F) {

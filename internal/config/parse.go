@@ -9,6 +9,7 @@ import (
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
 
 	"github.com/tewake/tewake/internal/fault"
@@ -44,10 +45,22 @@ type entry struct {
 
 const quoteIt = `Put the value in quotes if it starts with one of * & ! [ { @ or holds ": ".`
 
+// maxTokens bounds the parser, whose time and memory grow with the square of
+// the nesting.
+const maxTokens = 5000
+
 // parse returns the one document of a file.
 func parse(name, content string) (node, error) {
 	r := resolver{source: &source{name, strings.Split(content, "\n")}, anchors: map[string]node{}}
-	file, err := parser.ParseBytes([]byte(content), 0, parser.AllowDuplicateMapKey())
+	if first := (place{r.source, 1}); strings.HasPrefix(content, "```") {
+		return node{}, first.fault("the file starts with a Markdown code fence").Remedy("Remove the lines of backticks.")
+	}
+	tokens := lexer.Tokenize(content)
+	if len(tokens) > maxTokens {
+		return node{}, fault.New("%s is over the limit of %d keys, values and punctuation marks", name, maxTokens).
+			Remedy("Shorten its lists, with patterns in place of single files.")
+	}
+	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
 	if err != nil {
 		return node{}, r.syntaxError(err)
 	}

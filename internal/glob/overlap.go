@@ -12,10 +12,14 @@ import (
 // It errs towards yes, with one assumption that keeps "**/*.ts" apart from
 // "main.go": where "**" is involved, a name with an extension is a file.
 func Overlap(a, b []string) bool {
+	others := make([]string, 0, 16) // stays on the stack for most tasks
+	for _, q := range b {
+		others = append(others, trim(q))
+	}
 	for _, p := range a {
 		p = trim(p)
-		for _, q := range b {
-			if overlap(p, trim(q)) {
+		for _, q := range others {
+			if overlap(p, q) {
 				return true
 			}
 		}
@@ -33,7 +37,7 @@ func overlap(p, q string) bool {
 		case x == "**" || y == "**":
 			x, y = path.Base(p), path.Base(q)
 			return !isFileName(x) || !isFileName(y) || namesMeet(x, y)
-		case !namesMeet(x, y):
+		case x != y && !namesMeet(x, y):
 			return false
 		}
 		p, q = restP, restQ
@@ -44,7 +48,7 @@ func overlap(p, q string) bool {
 // opensBrace reports whether name begins alternatives that span folders, as
 // in {a/b,c}, after which two patterns cannot be compared name by name.
 func opensBrace(name string) bool {
-	return strings.Count(name, "{") != strings.Count(name, "}")
+	return strings.IndexByte(name, '{') >= 0 && strings.Count(name, "{") != strings.Count(name, "}")
 }
 
 // isFileName reports whether name has an extension, which .github and v1.2

@@ -1,7 +1,6 @@
 package planfile
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -81,6 +80,9 @@ var (
 	joiners = strings.NewReplacer("&", " ", "+", " ", "/", " ", "・", " ", "と", " ", "*", "")
 )
 
+// maxMentions bounds what the ranges of one cell may add up to.
+const maxMentions = 2 * MaxTasks
+
 // readBlockers returns the IDs that a cell names. What names no task is
 // returned as it is, for Validate to refuse.
 func (s idSet) readBlockers(cell string) []string {
@@ -104,11 +106,8 @@ func (s idSet) readBlockers(cell string) []string {
 		}
 		for _, item := range splitList(plain) {
 			ids = append(ids, s.readItem(strings.TrimSpace(item), len(ids) > 0)...)
-			if len(ids) > MaxTasks {
-				ids = unique(ids)
-			}
-			if len(ids) > MaxTasks {
-				return ids // one of them is unknown
+			if len(ids) > maxMentions {
+				return []string{cell}
 			}
 		}
 	}
@@ -131,8 +130,8 @@ func (s idSet) readItem(item string, after bool) []string {
 		lower := strings.ToLower(word)
 		if id, ok := s.find(word); ok {
 			ids = append(ids, id)
-		} else if run := s.readRange(word); run != nil {
-			ids = unique(append(ids, run...))
+		} else if run := s.readRange(word); run != nil && len(ids) <= maxMentions {
+			ids = append(ids, run...)
 		} else if lower != "and" && lower != "after" && lower != "#" && !slices.Contains(taskWords, lower) {
 			return []string{item}
 		}
@@ -165,7 +164,7 @@ func (s idSet) readRange(word string) []string {
 func (s idSet) numbered(stem string, from, to int) []string {
 	var ids []string
 	for n := from; n <= to; n++ {
-		found := s.loose[fmt.Sprint(stem, n)]
+		found := s.loose[stem+strconv.Itoa(n)]
 		if len(found) != 1 {
 			return nil
 		}

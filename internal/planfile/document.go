@@ -11,6 +11,7 @@ import (
 	mdtext "github.com/yuin/goldmark/text"
 
 	"github.com/tewake/tewake/internal/fault"
+	"github.com/tewake/tewake/internal/text"
 )
 
 // A document is a plan parsed once, for every reader to look at.
@@ -77,7 +78,11 @@ func (d *document) lines(block ast.Node) []line {
 	lines := make([]line, block.Lines().Len())
 	for i := range lines {
 		segment := block.Lines().At(i)
-		lines[i] = line{d.lineAt(segment.Start), strings.TrimSpace(d.content[segment.Start:segment.Stop])}
+		content := d.content[segment.Start:segment.Stop]
+		if strings.Contains(content, "\x1b") { // saved from a terminal, colours and all
+			content = text.Printable(content)
+		}
+		lines[i] = line{d.lineAt(segment.Start), strings.TrimSpace(content)}
 	}
 	return lines
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
+
+	"github.com/tewake/tewake/internal/text"
 )
 
 // A grid is a Markdown table of any kind.
@@ -42,7 +44,7 @@ func (d *document) grids() []grid {
 		}
 		lines := d.lines(block)
 		if block.Kind() == ast.KindHeading && len(lines) == 1 && !strings.HasPrefix(lines[0].text, "|") {
-			heading = lines[0].text
+			heading = text.Line(lines[0].text, 200)
 			continue
 		}
 		// unfenced is set in a table whose rows do not start with a pipe.

@@ -46,6 +46,7 @@ func TestWaysToWriteOnePlan(t *testing.T) {
 	for name, content := range map[string]string{
 		"plain":             plain,
 		"Windows":           "\ufeff" + strings.ReplaceAll(plain, "\n", "\r\n"),
+		"coloured":          head + "\x1b[32m| 1 | Parse | - |\x1b[0m\n" + row2,
 		"no final newline":  strings.TrimSpace(plain),
 		"text around":       "# Plan\nEither a | b:\n" + plain + "That is all.\n\nOr a | b.\n",
 		"rule below":        plain + "---\n",
@@ -136,8 +137,9 @@ func TestUnclearBlockersAreRefused(t *testing.T) {
 	for _, tc := range [][2]string{
 		{"1,2,3", "4"}, {"1,2,3", "3-1"}, {"1,3", "1-3"}, {"1,2,3,1-1", "1-3"}, {"1,2,3", "all"}, {"1,2,3", "1 or 2"},
 		{"1,2,3", "1 (not 2)"}, {"1,2,3", "`1`-`3`"}, {"1,2,3", "1-99999999999"}, {"01,001", "1"},
+		{"1,2,3", strings.Repeat("1-3,", maxMentions)},
 	} {
-		t.Run(tc[1], func(t *testing.T) {
+		t.Run(fmt.Sprintf("%.20s", tc[1]), func(t *testing.T) {
 			_, err := blockersOf(tc[0], tc[1])
 			wantFault(t, err, "unknown blocker")
 		})

@@ -74,7 +74,7 @@ func (t Task) validate() error {
 		return fault.New("the task ID %q is over the limit of %d bytes", text.Line(t.ID, 40), maxIDBytes).Remedy(shortID)
 	case !utf8.ValidString(t.ID) || strings.ContainsFunc(t.ID, isControl):
 		return fault.New("the task ID %q holds a control character", t.ID).Remedy(shortID)
-	case strings.TrimSpace(t.Title) == "":
+	case oneLine(t.Title) == "":
 		return fault.New("task %s has no title", t.ID).Remedy("Say in a line what the task delivers.")
 	}
 	for _, file := range t.Files {

@@ -15,7 +15,7 @@ func TestValidate(t *testing.T) {
 		"has no ID":               {task(" ")},
 		"limit of 64 bytes":       {task(strings.Repeat("あ", 22))},
 		"control character":       {task("a\x1b")},
-		"no title":                {{ID: "1"}},
+		"no title":                {{ID: "1", Title: " \x01"}},
 		`duplicate task ID "1"`:   {task("1"), task("1")},
 		"differ only in case":     {task("a"), task("A")},
 		`unknown blocker "9"`:     {task("1", "9")},
