@@ -28,6 +28,9 @@ type Suite struct {
 	Checks []Spec   `json:"checks,omitempty"`
 }
 
+// Setup is the name under which a report shows a failed set-up.
+const Setup = "setup"
+
 // State is how a check ended.
 type State string
 

@@ -1,7 +1,10 @@
 // Package fault defines the error for what the user can put right.
 package fault
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
 // Input is wrong usage, configuration or input, found before anything was
 // started. The command line prints both parts and exits 2.
@@ -21,4 +24,12 @@ func New(format string, args ...any) *Input {
 func (e *Input) Remedy(format string, args ...any) error {
 	e.Hint = fmt.Sprintf(format, args...)
 	return e
+}
+
+// Explain returns err's text, followed by its remedy if it has one.
+func Explain(err error) string {
+	if input, ok := errors.AsType[*Input](err); ok && input.Hint != "" {
+		return err.Error() + "; " + input.Hint
+	}
+	return err.Error()
 }

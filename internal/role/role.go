@@ -24,3 +24,21 @@ const (
 	// Write also edits files and runs any command, such as the tests.
 	Write Access = "write"
 )
+
+// Spec is a role apart from its result type.
+type Spec struct {
+	Name   string
+	Tier   Tier
+	Access Access
+	// Essential marks a role without which there is no code. It cannot be
+	// skipped in the configuration.
+	Essential bool
+	// Instructions are the same for every turn, so that providers can cache them.
+	Instructions string
+	// Report names the role's report in the run folder. An N before the
+	// extension is replaced by the report's number.
+	Report string
+}
+
+// Role is a job whose turns end in an R.
+type Role[R Result] struct{ Spec }

@@ -1,0 +1,106 @@
+// Package app starts, resumes and chains runs. It is the one place that knows
+// every workflow and every agent.
+package app
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"github.com/tewake/tewake/internal/fault"
+	"github.com/tewake/tewake/internal/git"
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/redact"
+	"github.com/tewake/tewake/internal/status"
+	"github.com/tewake/tewake/internal/workspace"
+)
+
+// App is tewake in one repository. A run is named by its ID, its number or
+// "last". An error that is a *fault.Input means that nothing was started.
+type App struct {
+	// Progress is called with each line of a run's progress, never concurrently.
+	Progress func(journal.Event)
+	// Prompt, if set, asks a person at a terminal. complaint says what was wrong
+	// with their last reply. It returns false if they will not answer now, and
+	// once ctx is done.
+	Prompt func(ctx context.Context, q status.Question, complaint error) (reply string, ok bool)
+	// PoolDir, if set, holds the workspaces in place of the user's cache.
+	PoolDir string
+
+	repo    *git.Repo
+	journal *journal.Journal // nil until something has run
+	masker  *redact.Masker
+}
+
+// Open returns the App of the repository that dir is in. It writes nothing.
+func Open(ctx context.Context, dir string) (*App, error) {
+	repo, err := git.Open(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	j, err := journal.Open(repo.CommonDir)
+	if err != nil && !errors.Is(err, journal.ErrNone) {
+		return nil, err
+	}
+	return &App{Progress: func(journal.Event) {}, repo: repo, journal: j, masker: redact.FromEnv(os.Environ())}, nil
+}
+
+// Close releases the journal.
+func (a *App) Close() error {
+	if a.journal == nil {
+		return nil
+	}
+	return a.journal.Close()
+}
+
+// Status returns where a run stands.
+func (a *App) Status(ref string) (status.Run, error) {
+	r, err := a.find(ref)
+	if err != nil {
+		return status.Run{}, err
+	}
+	return status.Of(r)
+}
+
+// Statuses returns where every run stands, oldest first.
+func (a *App) Statuses() ([]status.Run, error) {
+	runs, err := a.runs()
+	if err != nil {
+		return nil, err
+	}
+	all := make([]status.Run, len(runs))
+	for i, r := range runs {
+		if all[i], err = status.Of(r); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+func (a *App) runs() ([]*journal.Run, error) {
+	if a.journal == nil {
+		return nil, nil
+	}
+	return a.journal.Runs()
+}
+
+func (a *App) find(ref string) (*journal.Run, error) {
+	if a.journal == nil {
+		return nil, fault.New("this repository has no run %q, nor any other", ref).Remedy("start one with `tewake run \"what to do\"`")
+	}
+	return a.journal.Find(ref)
+}
+
+func (a *App) pool() (*workspace.Pool, error) {
+	dir := a.PoolDir
+	if dir == "" {
+		id, err := a.journal.ID()
+		if err != nil {
+			return nil, err
+		}
+		if dir, err = workspace.Dir(a.repo, id); err != nil {
+			return nil, err
+		}
+	}
+	return workspace.NewPool(a.repo, dir, a.journal), nil
+}

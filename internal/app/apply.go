@@ -1,0 +1,97 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/tewake/tewake/internal/fault"
+	"github.com/tewake/tewake/internal/git"
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/text"
+)
+
+// Applied is what `tewake apply` did. If there are conflicts, nothing changed.
+type Applied struct {
+	Run       string       `json:"run"`
+	Branch    string       `json:"branch"`
+	Changed   []git.Change `json:"changed"`
+	Conflicts []string     `json:"conflicts"`
+}
+
+// Summary says what happened, and what to do about a conflict.
+func (a Applied) Summary() string {
+	switch {
+	case len(a.Conflicts) > 0:
+		return fmt.Sprintf("nothing was applied: the run's work conflicts with your checkout in %s; commit or stash your changes there, or resolve it with `git merge %s`",
+			text.Some(a.Conflicts), a.Branch)
+	case len(a.Changed) == 0:
+		return "nothing to apply: your checkout has all that has landed on " + a.Branch
+	}
+	return "applied as uncommitted changes: " + text.Count(len(a.Changed), "file")
+}
+
+// Apply brings what a run has landed into the checkout, as uncommitted changes.
+func (a *App) Apply(ctx context.Context, ref string) (Applied, error) {
+	r, err := a.find(ref)
+	if err != nil {
+		return Applied{}, err
+	}
+	if err := a.repo.RequireVersion(ctx); err != nil {
+		return Applied{}, err
+	}
+	applied, err := a.apply(ctx, r)
+	if err != nil || len(applied.Conflicts) > 0 {
+		return applied, err
+	}
+	// This makes good a `--then apply` that met a conflict.
+	stages, err := r.Stages()
+	for _, stage := range stages {
+		if stage.Command == applyCommand && stage.State == journal.Failed {
+			stage.Standing = journal.Standing{State: journal.Done}
+			err = errors.Join(err, r.Write(stage))
+		}
+	}
+	return applied, err
+}
+
+func (a *App) apply(ctx context.Context, r *journal.Run) (Applied, error) {
+	ctx = context.WithoutCancel(ctx) // half an apply would be worse than a late Ctrl-C
+	head, err := a.head(ctx, r)
+	if err != nil {
+		return Applied{}, err
+	}
+	done, err := a.repo.Apply(ctx, r.Base, head)
+	return Applied{r.ID, r.Branch, listOf(done.Changed), listOf(done.Conflicts)}, err
+}
+
+// apply is the stage of `--then apply`.
+func (j *Job) apply(ctx context.Context) journal.Standing {
+	applied, err := j.app.apply(ctx, j.run)
+	switch {
+	case err != nil:
+		return journal.Standing{State: journal.Failed, Message: fault.Explain(err)}
+	case len(applied.Conflicts) > 0:
+		return journal.Standing{State: journal.Failed, Message: applied.Summary()}
+	}
+	j.say(journal.Good, "%s", applied.Summary())
+	return journal.Standing{State: journal.Done}
+}
+
+// Diff writes what a run has landed, and returns the files that differ.
+func (a *App) Diff(ctx context.Context, w io.Writer, ref string, opt git.DiffOptions) ([]git.Change, error) {
+	r, err := a.find(ref)
+	if err != nil {
+		return nil, err
+	}
+	head, err := a.head(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	changes, err := a.repo.Changes(ctx, r.Base, head)
+	if err != nil {
+		return nil, err
+	}
+	return listOf(changes), a.repo.Diff(ctx, w, r.Base, head, opt)
+}

@@ -1,0 +1,183 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/tewake/tewake/internal/engine"
+	"github.com/tewake/tewake/internal/fault"
+	"github.com/tewake/tewake/internal/git"
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/status"
+	"github.com/tewake/tewake/internal/text"
+	"github.com/tewake/tewake/internal/turn"
+)
+
+// Outcome is how a job ended.
+type Outcome struct {
+	// State is that of the job. The run's own is worse where the job verified a
+	// run that has failed.
+	State  journal.State
+	Status status.Run
+}
+
+// Start carries the job out, until it is done, can go no further, or ctx ends.
+func (j *Job) Start(ctx context.Context) (Outcome, error) {
+	end, err := j.locked(ctx)
+	if err != nil && (ctx.Err() == nil || j.run == nil) {
+		return Outcome{}, err
+	} else if err != nil {
+		end = journal.Standing{State: journal.Interrupted}
+	}
+	s, err := status.Of(j.run)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if end.State != journal.Done && end.State != s.State { // such as when the disk was too full to store it
+		s.Stand(end)
+	}
+	j.notify(end)
+	return Outcome{end.State, s}, nil
+}
+
+func (j *Job) locked(ctx context.Context) (end journal.Standing, err error) {
+	a := j.app
+	first, err := j.begin(ctx)
+	if j.lock != nil {
+		defer j.lock.Release()
+	}
+	if err != nil {
+		return end, err
+	}
+	if err := j.ready(ctx); err != nil {
+		return end, err
+	}
+	pool, err := a.pool()
+	if err != nil {
+		return end, err
+	}
+	local := turn.NewLocal(turn.Options{
+		Run: j.run.ID, Repo: a.repo, Pool: pool, Agents: j.cast.agents, Procs: procsOf(j.run),
+		Passes: a.journal, Masker: a.masker, LogDir: j.run.LogDir(), CheckJobs: j.cast.cfg.CheckJobs,
+	})
+	end, err = j.stages(ctx, local, first)
+	if closing := local.Close(); end.Reason != journal.ForDisk {
+		err = errors.Join(err, closing)
+	}
+	switch {
+	case err != nil:
+	case end.State == journal.Cancelled:
+		err = a.close(context.WithoutCancel(ctx), j.run)
+	case end.State == journal.Done:
+		err = a.tidy(j.run)
+	}
+	return end, err
+}
+
+// ready clears up after a process that was killed, makes the branch, and says
+// what is about to happen.
+func (j *Job) ready(ctx context.Context) error {
+	repo, r := j.app.repo, j.run
+	if err := j.app.tidy(r); err != nil {
+		return err
+	}
+	if err := repo.Pin(ctx, r.ID, r.Base); err != nil {
+		return err
+	}
+	if j.commit == r.Base {
+		if err := repo.MoveBranch(ctx, r.Branch, "", r.Base, "tewake: start "+r.ID); err != nil && !errors.Is(err, git.ErrMoved) {
+			return err
+		}
+	}
+	if len(j.commands) == 0 {
+		return nil
+	}
+	preview, err := j.Preview(ctx)
+	if err != nil {
+		return err
+	}
+	var agents []string
+	for _, role := range preview.Roles {
+		if !role.Skipped {
+			agents = append(agents, role.Agent)
+		}
+	}
+	j.say(journal.Info, "%s, on the branch %s, with %s", strings.Join(j.commands, ", then "), r.Branch, strings.Join(text.Union(agents), " and "))
+	for _, line := range preview.Setup {
+		j.say(journal.Info, "setup: %s", line)
+	}
+	for _, c := range preview.Checks {
+		if c.Run == "" {
+			j.say(journal.Warn, "check %s: unconfigured", c.Name)
+		} else {
+			j.say(journal.Info, "check %s: %s", c.Name, c.Run)
+		}
+	}
+	if len(preview.Checks) == 0 {
+		j.say(journal.Warn, "no check is configured")
+	}
+	for _, note := range j.notes {
+		j.say(journal.Warn, "%s", note)
+	}
+	return nil
+}
+
+func (j *Job) say(level journal.Level, format string, args ...any) {
+	event := journal.Event{At: time.Now(), Level: level, Text: j.app.masker.String(fmt.Sprintf(format, args...))}
+	j.run.Add(event)
+	j.app.Progress(event)
+}
+
+// stages carries out each unfinished stage from first on, oldest first, and
+// returns the most pressing of their standings.
+func (j *Job) stages(ctx context.Context, executor engine.Executor, first int) (journal.Standing, error) {
+	worst := journal.Standing{State: journal.Done}
+	for seq := first; ; seq++ {
+		all, err := j.run.Stages()
+		if err != nil || seq > len(all) {
+			return worst, err
+		}
+		stage := all[seq-1]
+		if stage.Over() {
+			continue
+		}
+		switch stage.Standing = j.stage(ctx, executor, stage, scopeOf(stage, all)); stage.State {
+		case journal.Done:
+			entries := []journal.Entry{stage}
+			if len(stage.Next) > 0 {
+				entries = append(entries, newStage(all, stage.Next))
+			}
+			if err := j.run.Write(entries...); err != nil {
+				return worst, err
+			}
+		case journal.Interrupted, journal.Cancelled:
+			return stage.Standing, nil
+		default:
+			if worst.State != journal.Waiting {
+				worst = stage.Standing
+			}
+		}
+	}
+}
+
+func (j *Job) stage(ctx context.Context, executor engine.Executor, stage journal.Stage, scope string) journal.Standing {
+	a, cfg := j.app, j.cast.cfg
+	if stage.Command == applyCommand {
+		stage.Standing = j.apply(ctx)
+		if err := j.run.Write(stage); err != nil {
+			return journal.Standing{State: journal.Failed, Message: fault.Explain(err)}
+		}
+		return stage.Standing
+	}
+	env := engine.Env{
+		Run: j.run, Stage: stage, Scope: scope, Repo: a.repo, Executor: executor, Config: cfg,
+		Cast: j.cast.player, Installed: installed, Yes: j.settings.Flags.Yes, Progress: a.Progress, Waiting: j.notify,
+	}
+	if a.Prompt != nil {
+		env.Prompt = func(ctx context.Context, q journal.Question) bool { return a.prompt(ctx, j.run, q) }
+	}
+	return engine.Execute(ctx, env, func(s *engine.Scope) { workflows[stage.Command].carry(s, j.request, cfg.Language) })
+}

@@ -1,0 +1,32 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/proc"
+)
+
+// notify tells the user's own program that the run waits or has ended. The
+// message holds no text of an agent's.
+func (j *Job) notify(standing journal.Standing) {
+	program := j.cast.cfg.Notify
+	if len(program) == 0 || len(j.commands) == 0 || standing.State == journal.Interrupted {
+		return
+	}
+	message := j.run.ID + ": " + string(standing.State)
+	if standing.Reason != "" {
+		message += " (" + string(standing.Reason) + ")"
+	}
+	command := proc.Command{Args: append(slices.Clone(program), message), Dir: j.app.repo.Root, Timeout: 10 * time.Second}
+	exit, err := procsOf(j.run).Run(context.Background(), command)
+	if err == nil && exit.Code != 0 {
+		err = fmt.Errorf("exit status %d", exit.Code)
+	}
+	if err != nil {
+		j.app.Progress(journal.Event{At: time.Now(), Level: journal.Warn, Text: "notify: " + err.Error()})
+	}
+}

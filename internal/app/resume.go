@@ -1,0 +1,151 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/tewake/tewake/internal/fault"
+	"github.com/tewake/tewake/internal/journal"
+)
+
+// Resume returns the job of going on with all that a run has left.
+func (a *App) Resume(ctx context.Context, ref string, opts Options) (*Job, error) {
+	r, stages, err := a.continuable(ref, opts)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkThen(runCommand, opts.Then); err != nil {
+		return nil, err
+	}
+	var commands []string
+	for _, stage := range redirect(stages, opts.Then) {
+		if !stage.Over() {
+			commands = append(append(commands, stage.Command), stage.Next...)
+		}
+	}
+	return a.continuation(ctx, r, opts, commands, func(stages []journal.Stage) ([]journal.Stage, int) {
+		return redirect(stages, opts.Then), 1
+	})
+}
+
+// redirect makes next what follows the last unfinished stage, or a finished run.
+func redirect(stages []journal.Stage, next []string) []journal.Stage {
+	if len(next) == 0 {
+		return stages
+	}
+	stages = slices.Clone(stages)
+	for i, stage := range slices.Backward(stages) {
+		if !stage.Over() {
+			stages[i].Next = slices.DeleteFunc(slices.Clone(next), func(name string) bool {
+				return slices.Index(commandOrder, name) <= slices.Index(commandOrder, stage.Command)
+			})
+			return stages
+		}
+	}
+	return append(stages, newStage(stages, next))
+}
+
+func newStage(stages []journal.Stage, commands []string) journal.Stage {
+	return journal.Stage{Seq: len(stages) + 1, Command: commands[0], Next: commands[1:], Standing: journal.Standing{State: journal.Running}}
+}
+
+// Verify returns the job of verifying what a run has landed. A verification
+// that was cut short goes on; one that failed gives way to a new one.
+func (a *App) Verify(ctx context.Context, ref string, opts Options) (*Job, error) {
+	r, _, err := a.continuable(ref, opts)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkThen(verifyCommand, opts.Then); err != nil {
+		return nil, err
+	}
+	commands := slices.Concat([]string{verifyCommand}, opts.Then)
+	return a.continuation(ctx, r, opts, commands, func(stages []journal.Stage) ([]journal.Stage, int) {
+		for i, stage := range stages {
+			switch {
+			case stage.Command == runCommand || stage.Over():
+			case stage.Command == verifyCommand && stage.State != journal.Failed:
+				return redirect(stages, opts.Then), stage.Seq
+			default:
+				stages[i].Standing = journal.Standing{State: journal.Cancelled}
+			}
+		}
+		return append(stages, newStage(stages, commands)), len(stages) + 1
+	})
+}
+
+func (a *App) continuable(ref string, opts Options) (*journal.Run, []journal.Stage, error) {
+	if opts.Yes {
+		if err := outsideTurn("--yes for a run that has begun"); err != nil {
+			return nil, nil, err
+		}
+	}
+	r, err := a.find(ref)
+	if err != nil {
+		return nil, nil, err
+	}
+	if r.Cancelled {
+		return nil, nil, fault.New("%s was cancelled", r.ID).
+			Remedy("`tewake apply %d` takes what it landed, and `tewake run --plan %d` builds its plan anew", r.Number, r.Number)
+	}
+	stages, err := r.Stages()
+	return r, stages, err
+}
+
+// continuation returns a job on a run that exists. Once the run is locked,
+// restage returns its stages as they should be, and the first to carry out.
+func (a *App) continuation(ctx context.Context, r *journal.Run, opts Options, commands []string, restage func([]journal.Stage) ([]journal.Stage, int)) (*Job, error) {
+	p, err := readPins(r)
+	if err != nil {
+		return nil, err
+	}
+	job, err := a.job(ctx, p, opts, commands)
+	if err != nil {
+		return nil, err
+	}
+	job.run = r
+	if job.commit, err = a.head(ctx, r); err != nil {
+		return nil, err
+	}
+	job.begin = func(context.Context) (int, error) {
+		if job.lock, err = r.Lock(); errors.Is(err, journal.ErrLive) {
+			return 0, fault.New("%s is already running in another process", r.ID).
+				Remedy("follow it with `tewake logs %d -f`, or stop it with `tewake cancel %d`", r.Number, r.Number)
+		} else if err != nil {
+			return 0, err
+		}
+		stages, err := r.Stages()
+		if err != nil {
+			return 0, err
+		}
+		pins, err := job.encode()
+		if err != nil {
+			return 0, err
+		}
+		stages, first := restage(stages)
+		entries := []journal.Entry{pins}
+		for _, stage := range stages {
+			if entries = append(entries, stage); stage.Over() {
+				entries = append(entries, journal.Withdraw{Stage: stage.Seq})
+			}
+		}
+		return first, r.Write(entries...)
+	}
+	return job, nil
+}
+
+// head returns the commit at which a run's branch is. That is its base if the
+// run was killed before it could make the branch.
+func (a *App) head(ctx context.Context, r *journal.Run) (string, error) {
+	head, err := a.repo.Resolve(ctx, "refs/heads/"+r.Branch)
+	if head != "" || err != nil {
+		return head, err
+	}
+	intents, err := r.Intents()
+	if len(intents) == 0 || err != nil {
+		return r.Base, err
+	}
+	return "", fault.New("the branch %s has been deleted", r.Branch).
+		Remedy("bring it back with `git branch %s %s`", r.Branch, intents[len(intents)-1].Commit)
+}

@@ -1,0 +1,107 @@
+package app
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+
+	"github.com/tewake/tewake/internal/config"
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/workflow/run"
+)
+
+// Options is what the flags of a command that runs agents say. A zero field
+// leaves things as they are.
+type Options struct {
+	Agent, Model string // for every role
+	Jobs         int
+	Budget       config.Budget
+	Yes          bool
+	Then         []string // the commands to go on to
+	// Reload reads the configuration files again, in place of what the run pinned.
+	Reload bool
+}
+
+// settings is what a run pins besides its request, so that no agent can edit
+// its own checks.
+type settings struct {
+	// Config is as the files had it, and Flags is laid over it.
+	Config config.Config `json:"config"`
+	Flags  flags         `json:"flags"`
+}
+
+type flags struct {
+	Agent  string        `json:"agent,omitempty"`
+	Model  string        `json:"model,omitempty"`
+	Jobs   int           `json:"jobs,omitempty"`
+	Budget config.Budget `json:"budget,omitzero"`
+	Yes    bool          `json:"yes,omitempty"`
+}
+
+// revise returns s as opts change it.
+func (a *App) revise(s settings, opts Options) (settings, error) {
+	if opts.Reload {
+		cfg, err := config.Load(a.repo.Root, knownNames())
+		if err != nil {
+			return s, err
+		}
+		cfg.Agent = cmp.Or(cfg.Agent, a.cast(cfg).firstInstalled())
+		s.Config = cfg
+	}
+	f := &s.Flags
+	if opts.Agent != "" && opts.Agent != f.Agent {
+		f.Agent, f.Model = opts.Agent, "" // another agent's model
+	}
+	f.Model, f.Jobs, f.Budget, f.Yes = cmp.Or(opts.Model, f.Model), cmp.Or(opts.Jobs, f.Jobs), over(f.Budget, opts.Budget), f.Yes || opts.Yes
+	return s, nil
+}
+
+// effective returns the configuration with the flags laid over it.
+func (s settings) effective() config.Config {
+	cfg, f := s.Config, s.Flags
+	cfg.Roles = map[string]config.Role{}
+	maps.Copy(cfg.Roles, s.Config.Roles)
+	for _, name := range knownNames().Roles {
+		r := cfg.Roles[name]
+		if f.Agent != "" && f.Agent != cmp.Or(r.Agent, cfg.Agent) {
+			r.Agent, r.Model, r.Tools = f.Agent, "", nil // they were meant for another agent
+		}
+		r.Model = cmp.Or(f.Model, r.Model)
+		cfg.Roles[name] = r
+	}
+	cfg.Jobs, cfg.Budget = cmp.Or(f.Jobs, cfg.Jobs), over(cfg.Budget, f.Budget)
+	return cfg
+}
+
+func over(old, given config.Budget) config.Budget {
+	return config.Budget{USD: cmp.Or(given.USD, old.USD), Tokens: cmp.Or(given.Tokens, old.Tokens), Turns: cmp.Or(given.Turns, old.Turns)}
+}
+
+// pinned is a run's pins, decoded.
+type pinned struct {
+	request  run.Request
+	settings settings
+}
+
+func (p pinned) encode() (pins journal.Pins, err error) {
+	if pins.Request, err = json.Marshal(p.request); err == nil {
+		pins.Settings, err = json.Marshal(p.settings)
+	}
+	return pins, err
+}
+
+func readPins(r *journal.Run) (p pinned, err error) {
+	pins, err := r.Pins()
+	if err != nil {
+		return p, err
+	}
+	p.settings.Config = config.Default() // for what a later release adds
+	if err = json.Unmarshal(pins.Request, &p.request); err == nil {
+		err = json.Unmarshal(pins.Settings, &p.settings)
+	}
+	if err != nil {
+		return p, fmt.Errorf("read what %s pinned: %w", r.ID, err)
+	}
+	return p, nil
+}

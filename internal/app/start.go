@@ -1,0 +1,129 @@
+package app
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/slug"
+	"github.com/tewake/tewake/internal/status"
+	"github.com/tewake/tewake/internal/text"
+)
+
+const branchPrefix = "tewake/"
+
+// Job is work that has been found sound, and not yet started. Nothing has been
+// written, and nothing run that the repository configures.
+type Job struct {
+	app *App
+	pinned
+	cast cast
+	// commands is all that the job will carry out, if nothing stops it.
+	commands []string
+	// commit is the base or the branch's head: "" before the first commit.
+	commit string
+	notes  []string
+
+	run *journal.Run // nil for a new one
+	// begin readies the run, which is locked unless it is new, and returns the
+	// first stage to carry out.
+	begin func(ctx context.Context) (first int, err error)
+	lock  *journal.Lock
+}
+
+// Run returns the job of a new run.
+func (a *App) Run(ctx context.Context, req RunRequest, opts Options) (*Job, error) {
+	request, title, err := a.request(req)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkThen(runCommand, opts.Then); err != nil {
+		return nil, err
+	}
+	opts.Reload = true
+	job, err := a.job(ctx, pinned{request: request}, opts, slices.Concat([]string{runCommand}, opts.Then))
+	if err != nil {
+		return nil, err
+	}
+	if job.commit, err = a.repo.Head(ctx); err != nil {
+		return nil, err
+	}
+	uncommitted, err := a.repo.Uncommitted(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if len(uncommitted) > 0 && req.Dirty {
+		job.notes = append(job.notes, "the run starts from a commit with your uncommitted files: "+text.Some(uncommitted))
+	} else if len(uncommitted) > 0 {
+		job.notes = append(job.notes, "agents will not see your uncommitted files (--dirty includes them): "+text.Some(uncommitted))
+	}
+	job.begin = func(ctx context.Context) (int, error) { return 1, job.create(ctx, title, req.Dirty, opts.Then) }
+	return job, nil
+}
+
+func (a *App) job(ctx context.Context, p pinned, opts Options, commands []string) (job *Job, err error) {
+	if err := a.repo.RequireVersion(ctx); err != nil {
+		return nil, err
+	}
+	if p.settings, err = a.revise(p.settings, opts); err != nil {
+		return nil, err
+	}
+	job = &Job{app: a, pinned: p, cast: a.cast(p.settings.effective()), commands: commands}
+	return job, job.cast.confirm(outline(p.request, commands))
+}
+
+func (j *Job) create(ctx context.Context, title string, dirty bool, next []string) (err error) {
+	a := j.app
+	if j.commit == "" {
+		if j.commit, err = a.repo.EmptyRoot(ctx); err != nil {
+			return err
+		}
+	}
+	if dirty {
+		if j.commit, err = a.repo.SnapshotCheckout(ctx, j.commit); err != nil {
+			return err
+		}
+	}
+	pins, err := j.encode()
+	if err != nil {
+		return err
+	}
+	taken, err := a.highestNumber(ctx)
+	if err != nil {
+		return err
+	}
+	if a.journal == nil {
+		if a.journal, err = journal.Create(a.repo.CommonDir); err != nil {
+			return err
+		}
+	}
+	j.run, j.lock, err = a.journal.Begin(journal.NewRun{
+		Workflow: runCommand, Slug: slug.Make(title), Title: title, Base: j.commit,
+		BranchPrefix: branchPrefix, After: taken, Pins: pins, Next: next,
+	})
+	return err
+}
+
+// highestNumber looks at branches and run folders, which may have come from
+// another clone.
+func (a *App) highestNumber(ctx context.Context) (highest int, err error) {
+	names, err := a.repo.Branches(ctx, branchPrefix)
+	if err != nil {
+		return 0, err
+	}
+	folders, _ := os.ReadDir(filepath.Join(a.repo.Root, status.Folder(""))) // there may be none
+	for _, folder := range folders {
+		names = append(names, folder.Name())
+	}
+	for _, name := range names {
+		digits, _, _ := strings.Cut(strings.TrimPrefix(name, branchPrefix), "-")
+		if n, err := strconv.Atoi(digits); err == nil && len(digits) == 4 {
+			highest = max(highest, n)
+		}
+	}
+	return highest, nil
+}

@@ -1,0 +1,41 @@
+package app
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/proc"
+	"github.com/tewake/tewake/internal/workspace"
+)
+
+func procsOf(r *journal.Run) *proc.Owner { return proc.NewOwner(filepath.Join(r.Dir(), "marks")) }
+
+// tidy ends what a killed process left running, and frees the workspaces that
+// the run will not come back to. The caller holds its lock.
+func (a *App) tidy(r *journal.Run) error {
+	if err := procsOf(r).Reap(); err != nil {
+		return err
+	}
+	if err := a.repo.ClearLocks(r.ID, r.Branch); err != nil {
+		return err
+	}
+	stages, err := r.Stages()
+	if err != nil {
+		return err
+	}
+	ended := r.Cancelled || !slices.ContainsFunc(stages, func(s journal.Stage) bool { return !s.Over() })
+	leases, err := a.journal.Leases()
+	for _, l := range leases {
+		if l.Run == r.ID && (ended || !heldByAgent(l)) {
+			err = errors.Join(err, a.journal.Release(l.Run, l.Holder))
+		}
+	}
+	return err
+}
+
+func heldByAgent(l journal.Lease) bool {
+	return strings.HasPrefix(l.Workspace, string(workspace.Agent))
+}

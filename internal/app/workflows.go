@@ -1,0 +1,95 @@
+package app
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tewake/tewake/internal/config"
+	"github.com/tewake/tewake/internal/engine"
+	"github.com/tewake/tewake/internal/fault"
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/workflow/run"
+	"github.com/tewake/tewake/internal/workflow/steps"
+)
+
+// The commands that can be stages of a run, in the order that --then allows.
+const (
+	runCommand    = "run"
+	verifyCommand = "verify"
+	applyCommand  = "apply"
+)
+
+var commandOrder = []string{runCommand, verifyCommand, applyCommand}
+
+// workflow is a command that the engine carries out.
+type workflow struct {
+	outline func(run.Request) []steps.Share
+	carry   func(s *engine.Scope, req run.Request, language string)
+}
+
+var workflows = map[string]workflow{
+	runCommand: {run.Outline, run.Run},
+	verifyCommand: {
+		func(run.Request) []steps.Share { return steps.VerifyOutline() },
+		func(s *engine.Scope, req run.Request, language string) { steps.Verify(s, req.Text, language) },
+	},
+}
+
+// outline returns the roles that the commands call for.
+func outline(req run.Request, commands []string) (shares []steps.Share) {
+	for _, name := range commands {
+		if w, ok := workflows[name]; ok {
+			shares = append(shares, w.outline(req)...)
+		}
+	}
+	return shares
+}
+
+func knownNames() (names config.Names) {
+	for _, b := range builtIn {
+		names.Agents = append(names.Agents, b.name)
+	}
+	for _, share := range outline(run.Request{}, commandOrder) {
+		if r := share.Role; !slices.Contains(names.Roles, r.Name) {
+			names.Roles = append(names.Roles, r.Name)
+			if r.Essential {
+				names.Required = append(names.Required, r.Name)
+			}
+		}
+	}
+	return names
+}
+
+// checkThen makes sure that each of next can follow the one before.
+func checkThen(command string, next []string) error {
+	for _, name := range next {
+		later := commandOrder[slices.Index(commandOrder, command)+1:]
+		if len(later) == 0 {
+			return fault.New("--then: nothing can follow %s", command).Remedy("put %s last", command)
+		}
+		if !slices.Contains(later, name) {
+			return fault.New("--then: %q cannot follow %s", name, command).Remedy("choose from %s, in that order", strings.Join(later, ","))
+		}
+		command = name
+	}
+	return nil
+}
+
+// scopeOf returns the key of a stage's outermost scope: none for the first,
+// then verify, verify-2 and so on.
+func scopeOf(stage journal.Stage, all []journal.Stage) string {
+	if stage.Seq == 1 {
+		return ""
+	}
+	n := 1
+	for _, other := range all {
+		if other.Seq < stage.Seq && other.Command == stage.Command {
+			n++
+		}
+	}
+	if n == 1 {
+		return stage.Command
+	}
+	return fmt.Sprintf("%s-%d", stage.Command, n)
+}

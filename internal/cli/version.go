@@ -1,0 +1,31 @@
+package cli
+
+import (
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tewake/tewake/internal/view/plain"
+)
+
+// version is the module's version, as the go command stamped it.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "devel"
+}
+
+func (c *cli) version() *cobra.Command {
+	type about struct {
+		Version string `json:"version"`
+	}
+	return &cobra.Command{
+		Use:   "version",
+		Short: "Print the version",
+		Args:  expects(0, 0),
+		RunE: func(*cobra.Command, []string) error {
+			return show(c.streams, about{version()}, func(p plain.Printer, a about) { p.Line("tewake version %s", a.Version) })
+		},
+	}
+}

@@ -1,0 +1,149 @@
+package cli
+
+import (
+	"context"
+	"math"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tewake/tewake/internal/app"
+	"github.com/tewake/tewake/internal/fault"
+	"github.com/tewake/tewake/internal/view/plain"
+)
+
+// jobCommand makes cmd one that runs agents: it adds the flags that all such
+// commands have, and carries out or previews the job that plan returns.
+func (c *cli) jobCommand(cmd *cobra.Command, plan func(context.Context, *app.App, []string, app.Options) (*app.Job, error)) *cobra.Command {
+	var opts app.Options
+	var dryRun bool
+	f := cmd.Flags()
+	f.SortFlags = false
+	f.StringVar(&opts.Agent, "agent", "", "the `agent` for every role: claude, codex, or one that you defined")
+	f.StringVar(&opts.Model, "model", "", "the `model` for every role")
+	f.IntVarP(&opts.Jobs, "jobs", "j", 0, "how many turns run at once (default 4)")
+	f.Float64Var(&opts.Budget.USD, "budget-usd", 0, "stop once the run has cost this many `dollars` in all")
+	f.Int64Var(&opts.Budget.Tokens, "budget-tokens", 0, "stop once the run has used this many `tokens` in all")
+	f.IntVar(&opts.Budget.Turns, "budget-turns", 0, "stop once the run has taken this many `turns` in all (default 300)")
+	f.StringSliceVar(&opts.Then, "then", nil, "the `commands` to go on to: verify, apply")
+	f.BoolVarP(&opts.Yes, "yes", "y", false, "take each question's default, where it has one")
+	f.BoolVar(&dryRun, "dry-run", false, "show roles, agents, checks, waves and turns; start nothing")
+	cmd.RunE = c.inRepo(func(ctx context.Context, a *app.App, args []string) error {
+		for name, value := range map[string]float64{
+			"jobs": float64(opts.Jobs), "budget-usd": opts.Budget.USD, "budget-tokens": float64(opts.Budget.Tokens), "budget-turns": float64(opts.Budget.Turns),
+		} {
+			if f.Changed(name) && (value <= 0 || math.IsInf(value, 0) || math.IsNaN(value)) {
+				return fault.New("--%s is %v", name, value).Remedy("give a number above zero, or leave the flag out")
+			}
+		}
+		job, err := plan(ctx, a, args, opts)
+		if err != nil {
+			return err
+		}
+		if !dryRun {
+			return c.start(ctx, job)
+		}
+		preview, err := job.Preview(ctx)
+		if err != nil {
+			return err
+		}
+		return show(c.streams, preview, plain.Printer.Preview)
+	})
+	return cmd
+}
+
+func (c *cli) start(ctx context.Context, job *app.Job) error {
+	outcome, err := job.Start(ctx)
+	if err != nil {
+		return err
+	}
+	c.progress().Line("")
+	c.progress().Run(outcome.Status)
+	if c.json {
+		if err := c.printJSON(outcome.Status); err != nil {
+			return err
+		}
+	}
+	return exitFor(outcome.State)
+}
+
+func (c *cli) run() *cobra.Command {
+	var req app.RunRequest
+	var file string
+	cmd := &cobra.Command{
+		Use:   "run TASK",
+		Short: "Plan a request, build its tasks in parallel, and land them on a branch",
+		Long: `Plan a request, build its tasks in parallel, and land them on a new branch.
+Every task passes the project's checks and a review first. Nothing is pushed,
+and your checkout is not changed. TASK may be "-" for standard input.`,
+		Example: `  tewake run "add a --verbose flag"
+  tewake run --plan tasks.md --jobs 8 --then verify,apply`,
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	f := cmd.Flags()
+	f.StringVar(&file, "file", "", "read the request from a `file`")
+	f.StringVar(&req.Plan, "plan", "", "build the task table in this `file`, or an earlier run's plan, without planning")
+	f.BoolVar(&req.Confirm, "confirm", false, "wait for your approval of the plan")
+	f.StringVar(&req.OnRed, "on-red", "", "the `answer` if the checks fail before any change: fix, tolerate or abort")
+	f.BoolVar(&req.Dirty, "dirty", false, "include your uncommitted files")
+	return c.jobCommand(cmd, func(ctx context.Context, a *app.App, args []string, opts app.Options) (_ *app.Job, err error) {
+		if req.Text, err = c.readText(args, file); err != nil {
+			return nil, err
+		}
+		return a.Run(ctx, req, opts)
+	})
+}
+
+func (c *cli) verify() *cobra.Command {
+	return c.continuing(&cobra.Command{
+		Use:   "verify RUN",
+		Short: "Run every check and a security scan on a run's branch, and mend what fails",
+	}, (*app.App).Verify)
+}
+
+func (c *cli) resume() *cobra.Command {
+	return c.continuing(&cobra.Command{
+		Use:   "resume RUN",
+		Short: "Go on with a run that waits, failed or was interrupted",
+		Long: `Go on with a run that waits, failed or was interrupted. No finished turn is
+repeated. The run keeps the configuration and the flags that it had, except
+those that you give now.`,
+	}, (*app.App).Resume)
+}
+
+func (c *cli) continuing(cmd *cobra.Command, plan func(*app.App, context.Context, string, app.Options) (*app.Job, error)) *cobra.Command {
+	cmd.Args, cmd.ValidArgsFunction = expects(1, 1), completeRun
+	reload := cmd.Flags().Bool("reload", false, "read tewake.yaml again")
+	return c.jobCommand(cmd, func(ctx context.Context, a *app.App, args []string, opts app.Options) (*app.Job, error) {
+		opts.Reload = *reload
+		return plan(a, ctx, args[0], opts)
+	})
+}
+
+func (c *cli) apply() *cobra.Command {
+	return &cobra.Command{
+		Use:   "apply RUN",
+		Short: "Bring what a run has landed into this checkout, as uncommitted changes",
+		Long: `Bring what a run has landed into this checkout, as uncommitted changes. The
+checkout may have moved on. If anything would conflict, nothing is changed.`,
+		Args: expects(1, 1), ValidArgsFunction: completeRun,
+		RunE: c.inRepo(func(ctx context.Context, a *app.App, args []string) error {
+			applied, err := a.Apply(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			err = show(c.streams, applied, func(p plain.Printer, applied app.Applied) {
+				for _, change := range applied.Changed {
+					p.Line("  %s %s", change.Status, change.Path)
+				}
+				if len(applied.Conflicts) == 0 {
+					p.Line("%s", applied.Summary())
+				}
+			})
+			if err == nil && len(applied.Conflicts) > 0 {
+				c.printer(c.stderr).Error(applied.Summary(), "")
+				return exitFailed
+			}
+			return err
+		}),
+	}
+}

@@ -1,0 +1,4 @@
+convert_km_to_miles() {
+	require_number "$1"
+	echo $(($1 * 621 / 1000))
+}

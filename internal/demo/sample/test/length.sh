@@ -1,0 +1,2 @@
+expect 26 km-to-miles 42
+refuse km-to-miles far

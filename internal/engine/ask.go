@@ -1,0 +1,97 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/text"
+)
+
+// The options that several kinds of question share.
+const (
+	Approve = "approve"
+	Revise  = "revise"
+	Reject  = "reject"
+	Retry   = "retry"
+	Skip    = "skip"
+	Abort   = "abort"
+)
+
+// Question is something that only a person can settle.
+type Question struct {
+	journal.Question
+	// About is the commit, or a digest of the text, that the answer holds for.
+	// For any other, the question is asked anew.
+	About string
+	// Ahead is an answer that the user gave with a flag.
+	Ahead string
+}
+
+// Answer is the inbox entry that settled a question.
+type Answer = journal.Message
+
+// Ask suspends s until q has an answer. Answers come from the inbox alone,
+// which no turn's output can reach.
+func (s *Scope) Ask(q Question) Answer {
+	x := s.x
+	id := journal.Step{Key: s.stepKey("ask-" + string(q.Kind)), Input: q.About, Kind: journal.QuestionStep}
+	return step(s, id, func(*pending) Answer {
+		asked, err := x.Run.Ask(x.Stage.Seq, id.Key, id.Input, q.Question)
+		s.must(err)
+		answer, ok := s.answerAtHand(asked, q.Ahead)
+		if !ok {
+			x.show(s.key, journal.Warn, fmt.Sprintf("question %s: %s", asked.ID(), text.FirstLine(q.Text)))
+			s.standAside(func() {
+				s.await(func() (ok bool, _ suspension) {
+					answer, ok = x.answers[asked.Number]
+					return ok, suspension{reason: journal.ForQuestion, question: &asked}
+				})
+			})
+		}
+		x.show(s.key, journal.Info, fmt.Sprintf("answer to %s (%s): %s", asked.ID(), answer.Channel, strings.TrimSpace(answer.Option+" "+answer.Text)))
+		return answer
+	})
+}
+
+// AskAll puts several questions together, and returns once each has its answer.
+func (s *Scope) AskAll(questions []Question) []Answer {
+	answers := make([]Answer, len(questions))
+	branches := make([]Branch, len(questions))
+	for i, q := range questions {
+		branches[i] = Branch{"question", func(s *Scope) { answers[i] = s.Ask(q) }}
+	}
+	s.standAside(func() { All(s, branches...) })
+	return answers
+}
+
+// Decide is Ask for a question with the option abort, which it never returns:
+// that ends the run for the reason given, and a resumed run asks again.
+func (s *Scope) Decide(q Question, whyAborted string) Answer {
+	for {
+		answer := s.Ask(q)
+		if answer.Option != Abort {
+			return answer
+		}
+		s.Abort(whyAborted)
+		q.Ahead = ""
+	}
+}
+
+// answerAtHand returns the answer that needs no waiting: one that is in the
+// inbox, or else one that the user gave ahead.
+func (s *Scope) answerAtHand(q journal.Question, ahead string) (Answer, bool) {
+	given := Answer{Kind: journal.Answer, Question: q.Number, Option: ahead, Channel: journal.ByFlag}
+	if ahead == "" && s.x.Yes {
+		given.Option, given.Channel = q.Default, journal.ByYes
+	}
+	if given.Option != "" {
+		if err := s.x.Run.Post(given); !errors.Is(err, journal.ErrAnswered) {
+			s.must(err)
+		}
+	}
+	answer, err := s.x.Run.AnswerTo(q.Number)
+	s.must(err)
+	return answer, answer.Seq != 0
+}

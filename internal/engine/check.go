@@ -1,0 +1,105 @@
+package engine
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tewake/tewake/internal/check"
+	"github.com/tewake/tewake/internal/git"
+	"github.com/tewake/tewake/internal/glob"
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/turn"
+)
+
+// Checks says which of the project's checks to run, and on what.
+type Checks struct {
+	Commit string
+	// Since, if set, leaves out the checks whose paths are the same there.
+	Since string
+	// Landing adds the checks that are kept for the merge queue and verify.
+	Landing bool
+}
+
+// Check runs the project's checks on a commit, in a workspace in which no agent
+// works. One that fails is run once more, alone.
+func (s *Scope) Check(c Checks) check.Report {
+	id := journal.Step{Key: s.stepKey("check"), Input: c.Commit, Kind: journal.CheckStep}
+	return step(s, id, func(*pending) check.Report {
+		report, err := s.x.check(s.x.ctx, id.Key, c, true)
+		s.must(err)
+		return report
+	})
+}
+
+// Tolerate stops the named checks from holding anything back, for the rest of
+// this stage. It is not a step, so it must not be called inside Do.
+func (s *Scope) Tolerate(names []string) {
+	s.x.change(func() { s.x.tolerated = names })
+}
+
+// checkLanding is the merge queue's check.
+func (x *execution) checkLanding(ctx context.Context, commit string, retry bool) (check.Report, error) {
+	head, err := x.queue.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return x.check(ctx, "merge-queue/"+git.Short(commit), Checks{Commit: commit, Since: head, Landing: true}, retry)
+}
+
+func (x *execution) check(ctx context.Context, key string, c Checks, retry bool) (check.Report, error) {
+	suite, err := x.suite(ctx, c.Since, c.Commit)
+	if err != nil {
+		return nil, err
+	}
+	due, err := x.due(ctx, suite.Checks, c)
+	if err != nil {
+		return nil, err
+	}
+	x.mu.Lock()
+	tolerated := x.tolerated
+	x.mu.Unlock()
+	res, err := x.Executor.Check(ctx, turn.CheckRequest{
+		Step: key, Commit: c.Commit, Checks: due, Preparation: x.preparation(suite),
+		Timeout: time.Duration(x.Config.Timeouts.Check), Retry: retry, Tolerate: tolerated,
+	})
+	if err != nil {
+		return nil, err
+	}
+	x.warn(key, res.Warnings)
+	x.showChecks(key, res.Report)
+	return res.Report, nil
+}
+
+func (x *execution) due(ctx context.Context, all []check.Spec, c Checks) ([]check.Spec, error) {
+	var changed []string
+	narrowed := func(spec check.Spec) bool { return c.Since != "" && len(spec.Paths) > 0 }
+	if slices.ContainsFunc(all, narrowed) {
+		changes, err := x.Repo.Changes(ctx, c.Since, c.Commit)
+		if err != nil {
+			return nil, err
+		}
+		changed = git.Paths(changes)
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(spec check.Spec) bool {
+		untouched := narrowed(spec) && !slices.ContainsFunc(changed, func(path string) bool { return glob.Match(spec.Paths, path) })
+		return untouched || spec.AtLanding && !c.Landing
+	}), nil
+}
+
+func (x *execution) showChecks(key string, report check.Report) {
+	level, parts := journal.Good, []string{}
+	for _, result := range report {
+		parts = append(parts, result.Name+" "+string(result.State))
+		if result.State != check.Passed {
+			level = journal.Warn
+		}
+	}
+	if !report.Green() {
+		level = journal.Bad
+	}
+	if len(parts) > 0 {
+		x.show(key, level, strings.Join(parts, ", "))
+	}
+}

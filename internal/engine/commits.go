@@ -1,0 +1,63 @@
+package engine
+
+import (
+	"io"
+
+	"github.com/tewake/tewake/internal/git"
+	"github.com/tewake/tewake/internal/toolchain"
+)
+
+// What a workflow can ask about commits. Commits do not change, so these are
+// not steps.
+
+// Base returns the commit that the run started from.
+func (s *Scope) Base() string { return s.x.Run.Base }
+
+// Changed returns the paths that differ between two commits.
+func (s *Scope) Changed(from, to string) []string {
+	if from == to {
+		return nil
+	}
+	changes, err := s.x.Repo.Changes(s.x.ctx, from, to)
+	s.must(err)
+	return git.Paths(changes)
+}
+
+// Unresolved returns those of paths that hold conflict markers in commit.
+func (s *Scope) Unresolved(commit string, paths []string) []string {
+	if len(paths) == 0 {
+		return nil
+	}
+	left, err := s.x.Repo.WithMarkers(s.x.ctx, commit, paths)
+	s.must(err)
+	return left
+}
+
+// Commands returns the checks' command lines for work on commit, for an agent
+// to run them itself.
+func (s *Scope) Commands(commit string) (lines []string) {
+	suite, err := s.x.suite(s.x.ctx, "", commit)
+	s.must(err)
+	for _, spec := range suite.Checks {
+		switch {
+		case spec.Run == "" || spec.AtLanding:
+		case spec.Dir != "":
+			lines = append(lines, spec.Run+"   # in "+spec.Dir)
+		default:
+			lines = append(lines, spec.Run)
+		}
+	}
+	return lines
+}
+
+// Audit returns the parts of a change that could make the checks prove less.
+func (s *Scope) Audit(from, to string) []toolchain.Concern {
+	suite, err := s.x.suite(s.x.ctx, "", from)
+	s.must(err)
+	patch, w := io.Pipe()
+	defer patch.Close() //nolint:errcheck // always nil
+	go func() { w.CloseWithError(s.x.Repo.Diff(s.x.ctx, w, from, to, git.DiffOptions{})) }()
+	concerns, err := toolchain.Audit(patch, suite)
+	s.must(err)
+	return concerns
+}

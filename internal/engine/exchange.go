@@ -1,0 +1,140 @@
+package engine
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/tewake/tewake/internal/agent"
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/text"
+	"github.com/tewake/tewake/internal/turn"
+)
+
+// exchange is the stored outcome of one request to an agent. It holds the
+// judgement on the result too, so that other rules or settings cannot change
+// the path of a replay.
+type exchange struct {
+	Skipped bool `json:"skipped,omitempty"`
+
+	// An agent that failed for good, and how far it had come.
+	Failure  *agent.Failure `json:"failure,omitempty"`
+	Progress turn.Progress  `json:"progress,omitzero"`
+
+	Result       json.RawMessage `json:"result,omitempty"`
+	Commit       string          `json:"commit,omitempty"`
+	Conversation Conversation    `json:"conversation,omitzero"`
+	Invalid      string          `json:"invalid,omitempty"` // what to tell the agent about its result
+	Scope        verdict         `json:"scope,omitzero"`
+
+	summary string
+}
+
+// exchange is the step of one request. judge completes a fresh outcome.
+func (s *Scope) exchange(req turn.Request, judge func(*exchange)) exchange {
+	x := s.x
+	player := x.Cast(req.Role)
+	id := journal.Step{Key: req.Step, Input: req.Commit, Kind: journal.TurnStep, Role: req.Role.Name, Agent: player.Agent, Attempt: req.Attempt}
+	if req.Task != nil {
+		id.Task = req.Task.ID
+	}
+	return step(s, id, func(p *pending) exchange {
+		if player.Skip {
+			return exchange{Skipped: true}
+		}
+		suite, err := x.suite(x.ctx, "", req.Commit)
+		s.must(err)
+		req.Agent, req.Model, req.Tools = player.Agent, player.Model, player.Tools
+		req.Preparation = x.preparation(suite)
+		req.Timeout, req.Idle = time.Duration(x.Config.Timeouts.Turn), time.Duration(x.Config.Timeouts.Idle)
+		if p.Data != nil {
+			req.Earlier = decode[turn.Progress](s, p.Key, p.Data)
+		}
+
+		res := s.persevere(p, &req, player)
+		if res.Failure != nil {
+			x.show(p.Key, journal.Bad, res.Failure.Error())
+			return exchange{Failure: res.Failure, Progress: req.Earlier}
+		}
+		e := exchange{Result: res.Value, Commit: res.Commit, Conversation: res.Conversation, Invalid: res.Missing}
+		judge(&e)
+		if e.Invalid != "" {
+			x.show(p.Key, journal.Warn, text.FirstLine(e.Invalid))
+		} else {
+			x.show(p.Key, journal.Info, e.summary)
+		}
+		return e
+	})
+}
+
+// How often a failure that may pass is tried again within one step.
+var retries = map[agent.FailureKind]int{agent.Transient: 6, agent.Crash: 2, agent.Overflow: 1, agent.Lost: 1}
+
+// persevere takes the turn until the agent gives an answer or fails for good.
+// It keeps req.Earlier current.
+func (s *Scope) persevere(p *pending, req *turn.Request, player Player) turn.Result {
+	failures := map[agent.FailureKind]int{}
+	var limitedSince time.Time
+	for {
+		res := s.try(p, req, player)
+		if res.Failure == nil {
+			return res
+		}
+		kind := res.Failure.Kind
+		failures[kind]++
+		switch {
+		case kind == agent.Auth:
+			s.pauseAgent(p.Key, player.Agent, loggedOut(player, res.Failure))
+		case kind == agent.Limit:
+			if limitedSince.IsZero() {
+				limitedSince = time.Now()
+			}
+			deadline := limitedSince.Add(time.Duration(s.x.Config.Timeouts.Limit))
+			s.pauseAgent(p.Key, player.Agent, limited(player, res.Failure, failures[kind], deadline))
+		case failures[kind] > retries[kind]:
+			return res
+		case kind == agent.Overflow || kind == agent.Lost:
+			s.x.show(p.Key, journal.Warn, fmt.Sprintf("%v; starting a new conversation", res.Failure))
+			req.Conversation, req.Earlier.Conversation = Conversation{}, Conversation{}
+		default:
+			pause := time.Second << (failures[kind] - 1)
+			s.x.show(p.Key, journal.Warn, fmt.Sprintf("%v; trying again in %s", res.Failure, pause))
+			s.sleep(pause)
+		}
+	}
+}
+
+// try runs one agent process, once the budget and the other turns allow.
+func (s *Scope) try(p *pending, req *turn.Request, player Player) turn.Result {
+	x := s.x
+	s.await(func() (bool, suspension) { return x.enterTurn(player.Agent) })
+	x.show(p.Key, journal.Info, "started with "+strings.TrimSpace(player.Agent+" "+player.Model))
+
+	var earlier turn.Progress
+	res, err := x.Executor.Turn(x.ctx, *req, func(progress turn.Progress) {
+		if progress == earlier {
+			return
+		}
+		earlier = progress
+		begun := p.Step
+		begun.Data, _ = json.Marshal(progress) // strings and finite numbers
+		if err := x.Run.Write(begun); err != nil {
+			x.fault(err)
+		}
+	})
+	if earlier.Workspace != "" {
+		req.Earlier = earlier
+	}
+
+	spend := spendOf(p.Step, res, err)
+	if err == nil && res.Failure == nil {
+		p.with = append(p.with, spend) // with the outcome, or a crash in between would count the turn twice
+	} else {
+		x.Run.Add(spend)
+	}
+	x.change(func() { x.leaveTurn(spend) })
+	x.warn(p.Key, res.Warnings)
+	s.must(err)
+	return res
+}

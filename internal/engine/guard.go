@@ -1,0 +1,164 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tewake/tewake/internal/git"
+	"github.com/tewake/tewake/internal/glob"
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/role"
+	"github.com/tewake/tewake/internal/text"
+	"github.com/tewake/tewake/internal/toolchain"
+)
+
+// Writes is what a role may change.
+type Writes struct {
+	Files []string // globs
+	// Approved says that a person approved Files, so that going beyond them is a
+	// question for that person and not only for the reviewer.
+	Approved bool
+}
+
+// Everything is the pattern for the whole project, less its protected paths.
+const Everything = "**"
+
+// alwaysProtected is what steers tewake and the agents themselves.
+var alwaysProtected = []string{
+	"tewake.yaml", ".orchestrator",
+	"**/CLAUDE.md", "**/CLAUDE.local.md", "**/AGENTS.md", "**/AGENTS.override.md", "**/GEMINI.md",
+	"**/.claude/**", ".mcp.json", ".codex", ".agents", ".gemini", ".opencode", "opencode.json", "opencode.jsonc",
+	".github/copilot-instructions.md", ".github/instructions", ".github/agents", ".github/prompts", ".github/hooks",
+}
+
+// verdict sorts the paths that a turn changed outside its scope.
+type verdict struct {
+	Declared  []role.ExtraFile `json:"declared,omitempty"`  // and that is enough
+	Contested []role.ExtraFile `json:"contested,omitempty"` // declared, but a person must agree
+	Stray     []string         `json:"stray,omitempty"`     // not declared, or refused
+	// CanDeclare says whether the role's result has a place for declaring.
+	CanDeclare bool `json:"can_declare,omitempty"`
+}
+
+// guard holds the exchanges of one Turn to their write scope, judged on the diff.
+type guard struct {
+	s         *Scope
+	origin    string
+	writes    Writes
+	protected []string
+	granted   []role.ExtraFile // by the user
+	refused   []string
+}
+
+func newGuard(s *Scope, origin string, writes Writes) *guard {
+	cfg := s.x.Config
+	return &guard{s: s, origin: origin, writes: writes, protected: slices.Concat(alwaysProtected, cfg.Protect, cfg.Copy)}
+}
+
+func (g *guard) judge(commit string, declared []role.ExtraFile, canDeclare bool) (v verdict) {
+	if commit == g.origin {
+		return v
+	}
+	// The turn is paid for, so a signal must not lose it now.
+	changes, err := g.s.x.Repo.Changes(context.WithoutCancel(g.s.x.ctx), g.origin, commit)
+	g.s.must(err)
+	for _, path := range git.Paths(changes) {
+		if g.allows(path) {
+			continue
+		}
+		i := slices.IndexFunc(declared, func(f role.ExtraFile) bool {
+			pattern, err := glob.Clean(f.Path)
+			return err == nil && glob.Match([]string{pattern}, path)
+		})
+		switch {
+		case i < 0 || slices.Contains(g.refused, path):
+			v.Stray, v.CanDeclare = append(v.Stray, path), canDeclare
+		case g.writes.Approved || glob.Match(g.protected, path):
+			v.Contested = append(v.Contested, role.ExtraFile{Path: path, Reason: declared[i].Reason})
+		default:
+			v.Declared = append(v.Declared, role.ExtraFile{Path: path, Reason: declared[i].Reason})
+		}
+	}
+	return v
+}
+
+func (g *guard) allows(path string) bool {
+	if toolchain.IsLockFile(path) || glob.Match(g.s.x.Config.Generated, path) ||
+		slices.ContainsFunc(g.granted, func(f role.ExtraFile) bool { return f.Path == path }) {
+		return true
+	}
+	// A protected path is named only by a pattern that is itself protected:
+	// .github/workflows/ci.yml names it, and ** does not.
+	protected := glob.Match(g.protected, path)
+	return slices.ContainsFunc(g.writes.Files, func(pattern string) bool {
+		return glob.Match([]string{pattern}, path) && (!protected || glob.Match(g.protected, pattern))
+	})
+}
+
+// settle acts on the verdict of e. It returns the commit to go on from, and
+// what the agent must still be told. If last, there is no more telling: what is
+// outside the scope is put back.
+func (g *guard) settle(r role.Spec, task *Task, e exchange, last bool) (commit, followUp string) {
+	commit = e.Commit
+	var told []string
+	if len(e.Scope.Contested) > 0 {
+		if answer := g.ask(r, task, e); answer.Option == Approve {
+			g.granted = append(g.granted, e.Scope.Contested...)
+		} else {
+			var paths []string
+			for _, f := range e.Scope.Contested {
+				paths = append(paths, f.Path)
+			}
+			g.refused = append(g.refused, paths...)
+			commit = g.putBack(commit, paths)
+			told = append(told, fmt.Sprintf("The user refused your change to these files, which have been put back:\n%s\nFinish the work without changing them. %s", text.Bullets(paths), answer.Text))
+		}
+	}
+	if stray := e.Scope.Stray; last && len(stray) > 0 {
+		commit = g.putBack(commit, stray)
+	} else if len(stray) > 0 {
+		g.s.Say(journal.Warn, "outside its scope: %s", text.Some(stray))
+		remedy := "Put them back as they were, and delete those that you created."
+		if e.Scope.CanDeclare {
+			remedy += " If the work cannot be done without one of them, keep it and list it under `extra_files` with the reason."
+		}
+		told = append(told, fmt.Sprintf("You changed files outside your write scope:\n%s\n%s Then give the whole result again.", text.Bullets(stray), remedy))
+	}
+	if last {
+		return commit, ""
+	}
+	return commit, strings.Join(told, "\n\n")
+}
+
+func (g *guard) ask(r role.Spec, task *Task, e exchange) Answer {
+	q := journal.Question{Kind: journal.OutOfScope, Options: []string{Approve, Reject}, Default: Approve}
+	who := "The " + r.Name
+	if task != nil {
+		q.Task = task.ID
+		who += " of task " + task.ID
+	}
+	var lines []string
+	for _, f := range e.Scope.Contested {
+		why := "not in the approved plan"
+		if glob.Match(g.protected, f.Path) {
+			why, q.Default = "protected", ""
+		}
+		lines = append(lines, fmt.Sprintf("%s (%s): %s", f.Path, why, text.Line(f.Reason, 300)))
+	}
+	q.Text = fmt.Sprintf("%s wants to change files that need your consent.\n%s\nSee the change with `git diff %s %s`.",
+		who, text.Bullets(lines), git.Short(g.origin), git.Short(e.Commit))
+	return g.s.Ask(Question{Question: q, About: e.Commit})
+}
+
+func (g *guard) putBack(commit string, paths []string) string {
+	s, x := g.s, g.s.x
+	return step(s, journal.Step{Key: s.stepKey("put-back"), Input: commit, Kind: journal.GitStep}, func(*pending) string {
+		restored, err := x.Repo.Restore(x.ctx, commit, g.origin, paths)
+		s.must(err)
+		s.must(x.Repo.Pin(x.ctx, x.Run.ID, restored))
+		x.show(s.key, journal.Warn, "put back, as outside the role's scope: "+text.Some(paths))
+		return restored
+	})
+}

@@ -1,0 +1,75 @@
+package engine
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/tewake/tewake/internal/check"
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/planfile"
+	"github.com/tewake/tewake/internal/text"
+)
+
+// What a workflow tells people. Each is a step, so a resumed run does not say
+// it again.
+
+// Say adds a line to the run's progress.
+func (s *Scope) Say(level journal.Level, format string, args ...any) {
+	line := fmt.Sprintf(format, args...)
+	s.note("say", text.Digest(line), func(*pending) { s.x.show(s.key, level, line) })
+}
+
+// Folder returns the run folder's path from the project's root.
+func (s *Scope) Folder() string { return s.x.folder.shown("") }
+
+// Report writes a file in the run folder, and returns its path from the
+// project's root. An N before the extension stands for the next free number.
+func (s *Scope) Report(name, content string) string {
+	id := journal.Step{Key: s.stepKey("report"), Input: text.Digest(name), Kind: journal.NoteStep}
+	return step(s, id, func(p *pending) string {
+		file, err := s.x.folder.add(name, strings.TrimRight(content, "\n")+"\n")
+		s.must(err)
+		p.with = append(p.with, file)
+		return s.x.folder.shown(file.Path)
+	})
+}
+
+// SetTasks gives the run its tasks, in place of any earlier ones.
+func (s *Scope) SetTasks(tasks []planfile.Task) {
+	s.note("tasks", "", func(p *pending) { p.with = append(p.with, journal.Plan(tasks)) })
+	s.x.folder.tasksChanged.Store(true)
+}
+
+// Mark sets the state of a task.
+func (s *Scope) Mark(task string, state journal.TaskState) {
+	s.note("mark", text.Digest(task, string(state)), func(p *pending) { p.with = append(p.with, journal.Mark{Task: task, State: state}) })
+	s.x.folder.tasksChanged.Store(true)
+}
+
+// MarkBranch records report as the checks on the head of the run's branch.
+func (s *Scope) MarkBranch(report check.Report) {
+	s.note("branch-checks", "", func(p *pending) { p.with = append(p.with, journal.BranchChecks(report)) })
+}
+
+func (s *Scope) note(name, input string, do func(*pending)) {
+	step(s, journal.Step{Key: s.stepKey(name), Input: input, Kind: journal.NoteStep}, func(p *pending) struct{} {
+		do(p)
+		return struct{}{}
+	})
+}
+
+// show adds an event that a step has just caused.
+func (x *execution) show(subject string, level journal.Level, line string) {
+	x.showing.Lock()
+	defer x.showing.Unlock()
+	event := journal.Event{At: time.Now(), Subject: subject, Level: level, Text: line}
+	x.Run.Add(event)
+	x.Progress(event)
+}
+
+func (x *execution) warn(subject string, warnings []string) {
+	for _, w := range warnings {
+		x.show(subject, journal.Warn, w)
+	}
+}

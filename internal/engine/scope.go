@@ -1,0 +1,138 @@
+package engine
+
+import (
+	"encoding/json"
+	"fmt"
+	"path"
+	"runtime"
+	"strconv"
+	"time"
+
+	"github.com/tewake/tewake/internal/journal"
+)
+
+// Scope is a sequence of steps, used by one goroutine. It counts each name, so
+// a step keeps its key whatever other scopes do, and whatever steps of other
+// names a later release puts before it.
+type Scope struct {
+	x      *execution
+	key    string
+	counts map[string]int
+	seat   *seat // if the scope is part of a graph's node
+}
+
+// RunID returns the ID of the run.
+func (s *Scope) RunID() string { return s.x.Run.ID }
+
+// Key returns the scope's key, which no other scope of the run has.
+func (s *Scope) Key() string { return s.key }
+
+func (s *Scope) count(name string) int {
+	if s.counts == nil {
+		s.counts = map[string]int{}
+	}
+	s.counts[name]++
+	return s.counts[name]
+}
+
+// stepKey returns the key of the next step with that name: task-3/implementer/2.
+func (s *Scope) stepKey(name string) string {
+	return path.Join(s.key, name, strconv.Itoa(s.count(name)))
+}
+
+// child returns the next scope with that name: task-3, then task-3~2.
+func (s *Scope) child(name string) *Scope {
+	if n := s.count(name + "~"); n > 1 {
+		name += "~" + strconv.Itoa(n)
+	}
+	return &Scope{x: s.x, key: path.Join(s.key, name)}
+}
+
+// within returns the scope at key, which carries on s in the same goroutine.
+func (s *Scope) within(key string) *Scope { return &Scope{x: s.x, key: key, seat: s.seat} }
+
+// Do runs f in a scope of its own and stores what it returns. From then on f,
+// and all inside it, is skipped. name must be one segment of a path.
+func Do[T any](s *Scope, name string, f func(*Scope) T) T {
+	return group(s.within(s.child(name).key), f)
+}
+
+func group[T any](s *Scope, f func(*Scope) T) T {
+	return step(s, journal.Step{Key: s.key, Kind: journal.GroupStep}, func(*pending) T { return f(s) })
+}
+
+// Branch is one of the things that All does at once.
+type Branch struct {
+	Name string
+	Run  func(*Scope)
+}
+
+// All runs the branches at once, each in a scope of its own, and returns when
+// all have. Unlike Do it stores nothing, so branches may set their caller's
+// variables, each its own.
+func All(s *Scope, branches ...Branch) {
+	left := len(branches)
+	for _, b := range branches {
+		s.x.spawn(s.child(b.Name), b.Run, func() { left-- })
+	}
+	s.await(func() (bool, suspension) { return left == 0, suspension{} })
+}
+
+// Abort ends the run as failed. A resumed run carries on from here, so that an
+// abort can be thought better of.
+func (s *Scope) Abort(why string) {
+	fresh := false
+	step(s, journal.Step{Key: s.stepKey("abort"), Kind: journal.QuestionStep}, func(*pending) string {
+		fresh = true
+		return why
+	})
+	if fresh {
+		s.x.halt(journal.Standing{State: journal.Failed, Message: why})
+		runtime.Goexit()
+	}
+}
+
+// Cancel ends the run for good, at the user's word.
+func (s *Scope) Cancel(why string) {
+	s.x.halt(journal.Standing{State: journal.Cancelled, Message: why})
+	runtime.Goexit()
+}
+
+// pending is a step that is being carried out.
+type pending struct {
+	journal.Step // Data is the progress that an earlier try saved
+	// with is stored in the same transaction as the outcome.
+	with []journal.Entry
+}
+
+// step returns the stored outcome of the step that id names, or else calls do
+// and stores that. A fresh outcome passes through JSON like a stored one, so a
+// workflow cannot tell them apart.
+func step[T any](s *Scope, id journal.Step, do func(*pending) T) T {
+	s.alive()
+	stored, err := s.x.Run.Step(id.Key, id.Input)
+	s.must(err)
+	if stored.Finished.IsZero() {
+		p := &pending{Step: id}
+		p.Started, p.Data = time.Now(), stored.Data
+		data, err := json.Marshal(do(p))
+		s.must(err)
+		stored = p.Step
+		stored.Finished, stored.Data = time.Now(), data
+		if id.Kind == journal.NoteStep {
+			s.x.Run.Add(append(p.with, stored)...)
+		} else {
+			s.must(s.x.Run.Write(append(p.with, stored)...))
+		}
+	}
+	return decode[T](s, stored.Key, stored.Data)
+}
+
+func decode[T any](s *Scope, key string, data json.RawMessage) (v T) {
+	if len(data) > 0 {
+		if err := json.Unmarshal(data, &v); err != nil {
+			s.must(fmt.Errorf("read the stored step %s: %w", key, err))
+		}
+	}
+	return v
+}

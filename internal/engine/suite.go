@@ -1,0 +1,67 @@
+package engine
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/tewake/tewake/internal/check"
+	"github.com/tewake/tewake/internal/config"
+	"github.com/tewake/tewake/internal/git"
+	"github.com/tewake/tewake/internal/toolchain"
+	"github.com/tewake/tewake/internal/turn"
+)
+
+// Suite returns how the last of commits is prepared and checked: as configured,
+// or else as detected. The earlier commits are its past, oldest first. A check
+// found in one of them stays as it was there, so that a change can add a check
+// but not take one away. Nothing is run.
+func Suite(ctx context.Context, repo *git.Repo, cfg config.Config, installed func(string) bool, commits ...string) (check.Suite, error) {
+	suite, hasSetup, hasChecks := cfg.Suite()
+	if hasChecks {
+		commits = commits[len(commits)-1:]
+	}
+	for _, commit := range commits {
+		if commit == "" || hasSetup && hasChecks {
+			continue
+		}
+		files, err := repo.Files(ctx, commit)
+		if err != nil {
+			return suite, err
+		}
+		found := toolchain.Detect(files, installed)
+		if !hasSetup {
+			suite.Setup = found.Setup
+		}
+		if !hasChecks {
+			suite.Checks = extend(suite.Checks, found.Checks)
+		}
+	}
+	return suite, nil
+}
+
+// extend adds to known the checks of found that it lacks.
+func extend(known, found []check.Spec) []check.Spec {
+	for _, spec := range found {
+		i := slices.IndexFunc(known, func(k check.Spec) bool { return k.Name == spec.Name })
+		switch {
+		case spec.Run != "" && slices.ContainsFunc(known, func(k check.Spec) bool { return k.Run == spec.Run }):
+		case i < 0:
+			known = append(known, spec)
+		case known[i].Run == "":
+			known[i] = spec
+		case spec.Run != "" && spec.Runner != known[i].Runner: // a second toolchain took the name
+			spec.Name += "-" + spec.Runner
+			known = extend(known, []check.Spec{spec})
+		}
+	}
+	return known
+}
+
+func (x *execution) suite(ctx context.Context, since, commit string) (check.Suite, error) {
+	return Suite(ctx, x.Repo, x.Config, x.Installed, x.Run.Base, since, commit)
+}
+
+func (x *execution) preparation(suite check.Suite) turn.Preparation {
+	return turn.Preparation{Setup: suite.Setup, Copy: x.Config.Copy, Timeout: time.Duration(x.Config.Timeouts.Check)}
+}

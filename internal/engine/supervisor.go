@@ -1,0 +1,220 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/tewake/tewake/internal/journal"
+)
+
+// pollEvery is how soon a live run hears of an answer from another process, and
+// other processes of its progress.
+const pollEvery = 100 * time.Millisecond
+
+// supervisor connects an execution with what lies outside it: it reads the
+// inbox, keeps the stage's standing current, and decides what happens when no
+// scope can go on. Only Execute's goroutine uses it.
+type supervisor struct {
+	*execution
+	seen      int64 // the last message read from the inbox
+	standing  journal.Standing
+	announced journal.Standing
+	prompt    *prompt
+	declined  bool  // the person at the terminal will not answer now
+	open      []int // the questions at which the execution parked; nil if it did not
+}
+
+// prompt is a call of Env.Prompt that is under way.
+type prompt struct {
+	question int
+	cancel   context.CancelFunc
+	answered chan bool
+}
+
+func (w *supervisor) run() {
+	tick := time.NewTicker(pollEvery)
+	defer tick.Stop()
+	defer w.endPrompt()
+	idle := w.idle
+	for {
+		var answered chan bool
+		if w.prompt != nil {
+			answered = w.prompt.answered
+		}
+		select {
+		case <-w.ctx.Done():
+			return
+		case <-tick.C:
+		case <-idle:
+		case ok := <-answered:
+			w.prompt.cancel()
+			w.prompt, w.declined = nil, !ok
+		}
+		if err := w.poll(); err != nil {
+			w.fault(err)
+			return
+		}
+		// While the run stays idle, each poll signals so again.
+		if idle = w.idle; w.decide() {
+			idle = nil
+		}
+	}
+}
+
+// poll writes what is pending and reads what is new.
+func (w *supervisor) poll() error {
+	if err := w.flush(); err != nil {
+		return err
+	}
+	messages, err := w.Run.Inbox(w.seen)
+	if err != nil {
+		return err
+	}
+	for _, m := range messages {
+		w.seen = m.Seq
+		if m.Kind == journal.Stop {
+			w.halt(journal.Standing{State: journal.Cancelled})
+		}
+	}
+	w.change(func() {
+		for _, m := range messages {
+			if m.Kind == journal.Answer {
+				w.answers[m.Question] = m
+			}
+		}
+	})
+	return nil
+}
+
+func (w *supervisor) flush() error {
+	if err := w.Run.Write(); err != nil || w.folder == nil {
+		return err
+	}
+	return w.folder.refreshTasks()
+}
+
+// decide parks the execution if only a later one can go on. It reports whether
+// every scope is blocked.
+func (w *supervisor) decide() (idle bool) {
+	blocked := w.suspensions()
+	if len(blocked) == 0 {
+		w.endPrompt()
+		w.record(journal.Standing{State: journal.Running})
+		return false
+	}
+	standing := standingAt(blocked[0])
+	if q := w.toPrompt(blocked); q != nil {
+		w.startPrompt(*q)
+	} else if w.endPrompt(); !slices.ContainsFunc(blocked, func(s suspension) bool { return s.passes }) {
+		w.open = []int{}
+		for _, s := range blocked {
+			if s.question != nil {
+				w.open = append(w.open, s.question.Number)
+			}
+		}
+		w.halt(standing)
+		return true
+	}
+	w.record(standing)
+	if standing != w.announced && w.Waiting != nil {
+		w.announced = standing
+		w.Waiting(standing)
+	}
+	return true
+}
+
+// suspensions returns why the scopes are blocked, the most pressing cause
+// first, or nothing while any scope is at work.
+func (w *supervisor) suspensions() (all []suspension) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.active > 0 {
+		return nil
+	}
+	for _, waiter := range w.waiters {
+		if waiter.why.reason != "" {
+			all = append(all, waiter.why)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b suspension) int { return cmp.Compare(urgency(a), urgency(b)) })
+	return all
+}
+
+// urgency puts a failure last: a run has failed only when nothing else is left
+// to finish.
+func urgency(s suspension) int {
+	order := []journal.Reason{journal.ForAuth, journal.ForBudget, journal.ForLimit, journal.ForCheckout, journal.ForQuestion}
+	if s.fails() {
+		return len(order)
+	}
+	return slices.Index(order, s.reason)
+}
+
+func (s suspension) fails() bool { return s.question != nil && s.question.Kind.Fails() }
+
+func standingAt(s suspension) journal.Standing {
+	if s.fails() {
+		return journal.Standing{State: journal.Failed}
+	}
+	return journal.Standing{State: journal.Waiting, Reason: s.reason, Until: s.until, Message: s.message}
+}
+
+// toPrompt returns the question to put at the terminal. A failure is never
+// one: its reports want reading first.
+func (w *supervisor) toPrompt(blocked []suspension) *journal.Question {
+	if w.Prompt == nil || w.declined {
+		return nil
+	}
+	for _, s := range blocked {
+		if s.question != nil && !s.fails() {
+			return s.question
+		}
+	}
+	return nil
+}
+
+func (w *supervisor) startPrompt(q journal.Question) {
+	if w.prompt != nil && w.prompt.question == q.Number {
+		return
+	}
+	w.endPrompt()
+	ctx, cancel := context.WithCancel(w.ctx)
+	p := &prompt{question: q.Number, cancel: cancel, answered: make(chan bool, 1)}
+	w.prompt = p
+	go func() { p.answered <- w.Prompt(ctx, q) }()
+}
+
+func (w *supervisor) endPrompt() {
+	if w.prompt != nil {
+		w.prompt.cancel()
+		<-w.prompt.answered
+		w.prompt = nil
+	}
+}
+
+func (w *supervisor) record(standing journal.Standing) {
+	if standing != w.standing {
+		w.standing = standing
+		stage := w.Stage
+		stage.Standing = standing
+		w.Run.Add(stage)
+	}
+}
+
+// finish stores how the execution ended.
+func (w *supervisor) finish(end journal.Standing) error {
+	switch end.State {
+	case journal.Interrupted, journal.Cancelled:
+		w.record(journal.Standing{State: journal.Running})
+	case journal.Done:
+		w.Run.Add(journal.Withdraw{Stage: w.Stage.Seq})
+	default:
+		w.record(end)
+		if w.open != nil {
+			w.Run.Add(journal.Withdraw{Stage: w.Stage.Seq, Keep: w.open})
+		}
+	}
+	return w.flush()
+}

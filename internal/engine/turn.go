@@ -1,0 +1,162 @@
+package engine
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tewake/tewake/internal/agent"
+	"github.com/tewake/tewake/internal/fault"
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/role"
+	"github.com/tewake/tewake/internal/text"
+	"github.com/tewake/tewake/internal/turn"
+)
+
+// maxFollowUps bounds the requests to mend a result.
+const maxFollowUps = 3
+
+// The parts of an Input.
+type (
+	Task         = agent.Task
+	File         = turn.File
+	Range        = turn.Range
+	Conversation = turn.Conversation
+)
+
+// Input is a request to a role.
+type Input[R role.Result] struct {
+	// Prompt must be enough for an agent that remembers nothing: a conversation
+	// may be lost at any time.
+	Prompt string
+	Files  []File
+	Commit string
+	// Workspace names the checkout to work in, which is kept until Release. Turns
+	// that name the same one must not overlap.
+	Workspace    string
+	Conversation Conversation
+
+	Task    *Task // if the turn is about one
+	Attempt int
+
+	Writes Writes // of a role with write access
+	// Accept finds what is wrong with a result in this context. The error's text
+	// goes back to the model.
+	Accept func(R) error
+	// MayAsk lets a result that has questions pass as it is, since the role will
+	// be asked again.
+	MayAsk bool
+}
+
+// Reply is a role's answer.
+type Reply[R role.Result] struct {
+	Result R
+	// Commit differs from the input's only within its Writes and Declared.
+	Commit       string
+	Declared     []role.ExtraFile
+	Conversation Conversation
+	// Skipped means that the user chose to do without this turn, in the
+	// configuration or after its agent failed. There is no Result.
+	Skipped bool
+}
+
+// Turn has a role work on a commit, and returns a result that is valid and a
+// commit that keeps to the role's scope. It follows up on what is not, waits
+// out an agent's outages, and asks the user when the agent fails for good.
+func Turn[R role.Result](s *Scope, r role.Role[R], in Input[R]) Reply[R] {
+	schema, err := r.Schema()
+	s.must(err)
+	req := turn.Request{
+		Step: s.stepKey(r.Name), Role: r.Spec, Schema: schema, Task: in.Task, Attempt: in.Attempt,
+		Prompt: in.Prompt, Files: in.Files, Writes: in.Writes.Files,
+		Commit: in.Commit, Holder: in.Workspace, Conversation: in.Conversation,
+	}
+	s = s.within(req.Step)
+	guard := newGuard(s, in.Commit, in.Writes)
+	judge := func(e *exchange) {
+		e.Invalid = invalid(in, e)
+		if declarer, ok := any(decode[R](s, req.Step, e.Result)).(role.Declarer); ok {
+			e.Scope = guard.judge(e.Commit, declarer.Declared(), true)
+		} else {
+			e.Scope = guard.judge(e.Commit, nil, false)
+		}
+	}
+
+	for followUps := 0; ; followUps++ {
+		e := s.exchange(req, judge)
+		if e.Skipped {
+			return Reply[R]{Commit: in.Commit, Conversation: in.Conversation, Skipped: true}
+		}
+		req.Step, req.Earlier = s.stepKey("follow-up"), e.Progress
+		if e.Failure == nil {
+			req.Conversation = e.Conversation
+			var outside string
+			req.Commit, outside = guard.settle(r.Spec, in.Task, e, followUps == maxFollowUps)
+			req.FollowUp = strings.TrimSpace(e.Invalid + "\n\n" + outside)
+			if req.FollowUp == "" {
+				result := decode[R](s, req.Step, e.Result)
+				return Reply[R]{Result: result, Commit: req.Commit, Declared: slices.Concat(e.Scope.Declared, guard.granted), Conversation: e.Conversation}
+			}
+			if followUps < maxFollowUps {
+				continue
+			}
+			e.Failure = &agent.Failure{Kind: agent.Crash, Message: fmt.Sprintf("no valid result after %d follow-ups: %s", maxFollowUps, e.Invalid)}
+		}
+
+		answer := s.askAfterFailure(r.Spec, in.Task, e.Failure)
+		if answer.Option == Skip {
+			return Reply[R]{Commit: in.Commit, Conversation: in.Conversation, Skipped: true}
+		}
+		if answer.Text != "" {
+			req.Prompt += "\n\n## From the user\n\n" + answer.Text
+		}
+		req.FollowUp, followUps = "", -1
+	}
+}
+
+// invalid returns what to tell the agent about the result of e, if anything.
+func invalid[R role.Result](in Input[R], e *exchange) string {
+	if e.Result == nil {
+		return e.Invalid
+	}
+	var result R
+	err := json.Unmarshal(e.Result, &result)
+	if err != nil {
+		e.Result = nil
+	} else if !in.MayAsk || len(result.Common().Questions) == 0 {
+		if err = result.Validate(); err == nil && in.Accept != nil {
+			err = in.Accept(result)
+		}
+	}
+	e.summary = result.Common().Summary
+	if err != nil {
+		return "Your result cannot be used: " + fault.Explain(err) + "\nMend that and give the whole result again."
+	}
+	return ""
+}
+
+// askAfterFailure returns the user's retry or skip.
+func (s *Scope) askAfterFailure(r role.Spec, task *Task, failure *agent.Failure) Answer {
+	q := journal.Question{Kind: journal.AgentFailure, Options: []string{Retry, Skip, Abort}}
+	who, skip := "The "+r.Name, "skip goes on without this turn; "
+	if task != nil {
+		q.Task = task.ID
+		who += " of task " + task.ID
+	}
+	switch {
+	case r.Essential && task != nil:
+		skip = "skip leaves the task out; "
+	case r.Essential:
+		q.Options, skip = []string{Retry, Abort}, ""
+	}
+	q.Text = fmt.Sprintf("%s failed (%s): %s\nSee `tewake logs %d %s`. retry goes on from where it stopped; %sabort stops the run.",
+		who, failure.Kind, text.Line(failure.Message, 600), s.x.Run.Number, s.key, skip)
+	return s.Decide(Question{Question: q}, "aborted after the "+r.Name+" failed")
+}
+
+// Release frees a workspace that turns named. Conversations that began in it end.
+func (s *Scope) Release(workspace string) {
+	s.alive()
+	s.must(s.x.Executor.Release(workspace))
+}

@@ -1,0 +1,37 @@
+package journal
+
+import (
+	"database/sql"
+	"time"
+)
+
+// Level is the tone of an event.
+type Level string
+
+// The levels.
+const (
+	Info Level = "info"
+	Good Level = "good"
+	Warn Level = "warn"
+	Bad  Level = "bad"
+)
+
+// Event is a line of a run's progress.
+type Event struct {
+	Seq     int64     `json:"-"` // given when it is stored
+	At      time.Time `json:"at"`
+	Subject string    `json:"subject"` // a step's or a scope's key
+	Level   Level     `json:"level"`
+	Text    string    `json:"text"`
+}
+
+func (e Event) write(tx *sql.Tx, run int) error {
+	_, err := tx.Exec(`INSERT INTO events (run, at, subject, level, text) VALUES (?, ?, ?, ?, ?)`, run, millis{&e.At}, e.Subject, e.Level, e.Text)
+	return err
+}
+
+// Events returns the events after the one with that Seq.
+func (r *Run) Events(after int64) ([]Event, error) {
+	return list(r.j, func(e *Event) []any { return []any{&e.Seq, millis{&e.At}, &e.Subject, &e.Level, &e.Text} },
+		`SELECT seq, at, subject, level, text FROM events WHERE run = ? AND seq > ? ORDER BY seq`, r.Number, after)
+}

@@ -1,0 +1,68 @@
+package journal
+
+import (
+	"errors"
+	"time"
+)
+
+// ErrAnswered is returned by Post for a question that has an answer.
+var ErrAnswered = errors.New("the question has been answered already")
+
+// MessageKind is what a message from outside is for.
+type MessageKind string
+
+// The kinds of message.
+const (
+	Answer MessageKind = "answer"
+	Stop   MessageKind = "cancel"
+)
+
+// Channel is the way by which a message came. None leads from an agent.
+type Channel string
+
+// The channels.
+const (
+	ByCommand  Channel = "command"  // tewake answer, tewake cancel
+	ByTerminal Channel = "terminal" // typed at tewake's prompt
+	ByYes      Channel = "yes"      // the question's default, under --yes
+	ByFlag     Channel = "flag"     // answered ahead, as by --on-red
+)
+
+// Message is an entry of the inbox, through which all that comes from outside
+// enters a run. No entry is ever changed or deleted.
+type Message struct {
+	Seq      int64       `json:"seq"` // given by Post
+	Kind     MessageKind `json:"kind"`
+	Question int         `json:"question,omitempty"`
+	Option   string      `json:"option,omitempty"`
+	Text     string      `json:"text,omitempty"`
+	Channel  Channel     `json:"channel"`
+}
+
+// Post appends m to the inbox. It needs no lock on the run.
+func (r *Run) Post(m Message) error {
+	now := time.Now()
+	result, err := r.j.db.Exec(`INSERT INTO inbox (run, kind, question, option, text, channel, at)
+		VALUES (?, ?, nullif(?, 0), ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
+		r.Number, m.Kind, m.Question, m.Option, m.Text, m.Channel, millis{&now})
+	if err != nil {
+		return wrap(err)
+	}
+	if n, err := result.RowsAffected(); err != nil || n > 0 {
+		return wrap(err)
+	}
+	return ErrAnswered
+}
+
+// Inbox returns the messages after the one with that Seq.
+func (r *Run) Inbox(after int64) ([]Message, error) { return r.messages(`seq > ?`, after) }
+
+// AnswerTo returns the answer to a question, or the zero Message.
+func (r *Run) AnswerTo(question int) (Message, error) {
+	return first(r.messages(`question = ?`, int64(question)))
+}
+
+func (r *Run) messages(where string, arg int64) ([]Message, error) {
+	return list(r.j, func(m *Message) []any { return []any{&m.Seq, &m.Kind, &m.Question, &m.Option, &m.Text, &m.Channel} },
+		`SELECT seq, kind, coalesce(question, 0), option, text, channel FROM inbox WHERE run = ? AND `+where+` ORDER BY seq`, r.Number, arg)
+}

@@ -1,0 +1,74 @@
+package journal
+
+import (
+	"database/sql"
+	"strconv"
+)
+
+// QuestionKind is what a question is about.
+type QuestionKind string
+
+// The kinds of question.
+const (
+	Approval     QuestionKind = "approval"
+	FromAgent    QuestionKind = "question" // the only kind that takes an answer in free words
+	RedBase      QuestionKind = "red_base"
+	OutOfScope   QuestionKind = "scope"
+	TaskFailure  QuestionKind = "task_failed"
+	AgentFailure QuestionKind = "agent_failed"
+	GateFailure  QuestionKind = "gate_failed"
+)
+
+// Fails reports whether a run that stops at such a question has failed, rather
+// than being in wait.
+func (k QuestionKind) Fails() bool { return k == TaskFailure || k == AgentFailure || k == GateFailure }
+
+// Question is something that a person must answer or approve.
+type Question struct {
+	Number  int          `json:"-"` // given by Ask, from 1
+	Kind    QuestionKind `json:"kind"`
+	Task    string       `json:"task,omitempty"`
+	Text    string       `json:"text"`
+	Options []string     `json:"options,omitempty"`
+	Default string       `json:"default,omitempty"` // what --yes answers; empty if it must not
+}
+
+// ID is the name by which a person answers q.
+func (q Question) ID() string { return "q" + strconv.Itoa(q.Number) }
+
+// Ask opens the question of the step with that key and input, and returns it
+// with its number. Asking again gives the same number.
+func (r *Run) Ask(stage int, key, input string, q Question) (Question, error) {
+	// What led up to the question must be readable by whoever sees it.
+	if err := r.Write(); err != nil {
+		return q, err
+	}
+	err := r.j.transact(func(tx *sql.Tx) error {
+		return tx.QueryRow(`INSERT INTO questions (run, number, stage, key, input, question)
+			VALUES (?1, (SELECT coalesce(max(number), 0) + 1 FROM questions WHERE run = ?1), ?2, ?3, ?4, ?5)
+			ON CONFLICT (run, key, input) DO UPDATE SET withdrawn = 0 RETURNING number`,
+			r.Number, stage, key, input, asJSON(&q)).Scan(&q.Number)
+	})
+	return q, err
+}
+
+// OpenQuestions returns the questions that still need an answer.
+func (r *Run) OpenQuestions() ([]Question, error) {
+	return list(r.j, func(q *Question) []any { return []any{asJSON(q), &q.Number} },
+		`SELECT question, number FROM questions q WHERE run = ? AND NOT withdrawn
+			AND NOT EXISTS (SELECT 1 FROM inbox WHERE run = q.run AND question = q.number) ORDER BY number`, r.Number)
+}
+
+// Withdraw is the Entry that closes a stage's unanswered questions, but for
+// those that it still waits on.
+type Withdraw struct {
+	Stage int
+	Keep  []int
+}
+
+func (w Withdraw) write(tx *sql.Tx, run int) error {
+	keep := append([]int{}, w.Keep...) // null would match nothing
+	_, err := tx.Exec(`UPDATE questions SET withdrawn = 1 WHERE run = ? AND stage = ? AND number NOT IN (SELECT value FROM json_each(?))`,
+		run, w.Stage, asJSON(&keep))
+	return err
+}

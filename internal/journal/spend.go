@@ -1,0 +1,48 @@
+package journal
+
+import "database/sql"
+
+// Spend is what one agent process consumed. A nil part was not reported.
+type Spend struct {
+	Step, Role, Agent, Task string
+	Turns                   int // 0 for a process that an outage or a signal cut short
+	Input, Cached, Output   *int64
+	USD                     *float64
+}
+
+func (s Spend) write(tx *sql.Tx, run int) error {
+	_, err := tx.Exec(`INSERT INTO spend VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		run, s.Step, s.Role, s.Agent, s.Task, s.Turns, s.Input, s.Cached, s.Output, s.USD)
+	return err
+}
+
+// Total is the sum of a run's Spend.
+type Total struct {
+	Turns                 int
+	Input, Cached, Output int64
+	USD                   float64
+	// Counted and Priced are how many of the turns reported tokens, and a cost.
+	Counted, Priced int
+}
+
+// Total returns what the run has consumed.
+func (r *Run) Total() (t Total, err error) {
+	err = r.j.db.QueryRow(`SELECT coalesce(sum(turns), 0),
+			coalesce(sum(input), 0), coalesce(sum(cached), 0), coalesce(sum(output), 0), total(usd),
+			coalesce(sum(turns) FILTER (WHERE input NOT NULL), 0), coalesce(sum(turns) FILTER (WHERE usd NOT NULL), 0)
+		FROM spend WHERE run = ?`, r.Number).Scan(&t.Turns, &t.Input, &t.Cached, &t.Output, &t.USD, &t.Counted, &t.Priced)
+	return t, wrap(err)
+}
+
+// Add counts s into t.
+func (t *Total) Add(s Spend) {
+	t.Turns += s.Turns
+	if s.Input != nil {
+		t.Input, t.Cached, t.Output = t.Input+*s.Input, t.Cached+*s.Cached, t.Output+*s.Output
+		t.Counted += s.Turns
+	}
+	if s.USD != nil {
+		t.USD += *s.USD
+		t.Priced += s.Turns
+	}
+}

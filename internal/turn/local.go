@@ -1,0 +1,90 @@
+package turn
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/tewake/tewake/internal/agent"
+	"github.com/tewake/tewake/internal/git"
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/proc"
+	"github.com/tewake/tewake/internal/redact"
+	"github.com/tewake/tewake/internal/submit"
+	"github.com/tewake/tewake/internal/workspace"
+)
+
+// Passes remembers the checks that did not fail.
+type Passes interface {
+	Recall(fingerprint string) (journal.Pass, error)
+	Remember(journal.Pass) error
+}
+
+// Options is what a Local works with.
+type Options struct {
+	Run    string
+	Repo   *git.Repo
+	Pool   *workspace.Pool
+	Agents map[string]agent.Agent
+	Procs  *proc.Owner
+	Passes Passes
+	Masker *redact.Masker
+	// LogDir receives transcripts and check output, named by step key.
+	LogDir string
+	// CheckJobs is how many commits are checked at once.
+	CheckJobs int
+}
+
+// Local carries out one run's turns and checks. It is safe for concurrent use.
+type Local struct {
+	Options
+	environ  []string
+	submit   submit.Server
+	checkers *checkers
+}
+
+// NewLocal returns a Local, which must be closed.
+func NewLocal(o Options) *Local {
+	return &Local{Options: o, environ: proc.Environ(), checkers: newCheckers(o.CheckJobs)}
+}
+
+// Release frees the workspace of a holder whose turns are over.
+func (l *Local) Release(holder string) error { return l.Pool.Release(l.Run, holder) }
+
+// Close stops the submit tool and frees the workspaces of checks. No call may
+// be under way.
+func (l *Local) Close() error {
+	err := l.submit.Close()
+	for _, holder := range l.checkers.idle {
+		err = errors.Join(err, l.Release(holder))
+	}
+	return err
+}
+
+func (l *Local) env(ws *workspace.Workspace, more ...string) []string {
+	return slices.Concat(l.environ, ws.Env(), more)
+}
+
+// logFile is a transcript or a check's output, with credentials masked.
+type logFile struct {
+	io.WriteCloser
+	file *os.File
+}
+
+// openLog opens the log with that name. flag is os.O_APPEND or os.O_TRUNC.
+func (l *Local) openLog(name string, flag int) (*logFile, error) {
+	path := filepath.Join(l.LogDir, filepath.FromSlash(name)+".log")
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, fmt.Errorf("open a log: %w", err)
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|flag, 0o600)
+	if err != nil {
+		return nil, fmt.Errorf("open a log: %w", err)
+	}
+	return &logFile{l.Masker.Writer(file), file}, nil
+}
+
+func (f *logFile) Close() error { return errors.Join(f.WriteCloser.Close(), f.file.Close()) }

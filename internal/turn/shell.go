@@ -1,0 +1,72 @@
+package turn
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/tewake/tewake/internal/check"
+	"github.com/tewake/tewake/internal/proc"
+	"github.com/tewake/tewake/internal/toolchain"
+	"github.com/tewake/tewake/internal/workspace"
+)
+
+// shell runs one check in ws, with its output in the log of that name.
+// With -e, a script of several lines fails when any of them does.
+func (l *Local) shell(ctx context.Context, ws *workspace.Workspace, logName string, spec check.Spec, timeout time.Duration) (check.Result, error) {
+	res := check.Result{Name: spec.Name, Command: spec.Run}
+	log, err := l.openLog(logName, os.O_TRUNC)
+	if err != nil {
+		return res, err
+	}
+	res.Log = log.file.Name()
+
+	exit := proc.Exit{Code: 1}
+	dir := filepath.Join(ws.Dir, spec.Dir)
+	if info, missing := os.Stat(dir); missing != nil || !info.IsDir() {
+		_, err = fmt.Fprintf(log, "tewake: this commit has no folder %s\n", spec.Dir)
+	} else {
+		exit, err = l.Procs.Run(ctx, proc.Command{
+			Args: []string{"sh", "-ec", spec.Run}, Dir: dir, Env: l.env(ws, "CI=true"),
+			Stdout: log, Stderr: log, Timeout: timeout,
+		})
+	}
+	if errors.Is(err, proc.ErrTimeout) {
+		exit.Code = 1
+		_, err = fmt.Fprintf(log, "\ntewake: stopped after %s (timeouts.check)\n", timeout)
+	}
+	if err := errors.Join(err, log.Close()); err != nil {
+		return res, err
+	}
+	return res, judge(&res, spec, exit.Code)
+}
+
+// judge sets the state of res from the exit code and the output.
+func judge(res *check.Result, spec check.Spec, code int) error {
+	output, err := os.Open(res.Log)
+	if err != nil {
+		return err
+	}
+	defer output.Close() //nolint:errcheck // only read
+	info, err := output.Stat()
+	if err != nil {
+		return err
+	}
+	const tailSize = 64 << 10
+	tail, err := io.ReadAll(io.NewSectionReader(output, max(0, info.Size()-tailSize), tailSize))
+	switch {
+	case err != nil:
+	case toolchain.NoTests(spec, code, string(tail)):
+		res.State = check.Unconfigured
+	case code == 0:
+		res.State = check.Passed
+	default:
+		res.State = check.Failed
+		res.Excerpt, err = toolchain.Excerpt(output)
+	}
+	return err
+}

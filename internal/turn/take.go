@@ -1,0 +1,122 @@
+package turn
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/tewake/tewake/internal/agent"
+	"github.com/tewake/tewake/internal/git"
+	"github.com/tewake/tewake/internal/role"
+	"github.com/tewake/tewake/internal/text"
+	"github.com/tewake/tewake/internal/workspace"
+)
+
+// Turn takes one turn. It hands save what a later try needs, should this one
+// be cut short. An agent that fails is a Result; an error is ctx's or a fault
+// of this machine, and the result's usage holds even then.
+func (l *Local) Turn(ctx context.Context, req Request, save func(Progress)) (Result, error) {
+	ws, err := l.Pool.Lease(l.Run, req.Holder, workspace.Agent)
+	if err != nil {
+		return Result{}, err
+	}
+	var res Result
+	resumed := req.Earlier.Workspace == ws.Name && ws.Holds(req.Commit)
+	if resumed {
+		req.Conversation = req.Earlier.Conversation
+	} else if res.Warnings, err = l.prepareTurn(ctx, ws, req); err != nil {
+		return res, err
+	}
+	if req.Conversation.Agent != req.Agent || req.Conversation.Workspace != ws.Name {
+		req.Conversation = Conversation{Agent: req.Agent, Workspace: ws.Name}
+	}
+	if err := l.writeInputs(ctx, ws, req.Files); err != nil {
+		return res, err
+	}
+
+	note := func(c Conversation) { save(Progress{Workspace: ws.Name, Conversation: c}) }
+	note(req.Conversation)
+	if err := l.converse(ctx, ws, req, req.prompt(ws.Inputs, resumed), note, &res); err != nil || res.Failure != nil {
+		note(res.Conversation)
+		return res, err
+	}
+	// The turn is paid for, so a signal must not lose it now.
+	return res, l.snapshot(context.WithoutCancel(ctx), ws, req, &res)
+}
+
+func (l *Local) converse(ctx context.Context, ws *workspace.Workspace, req Request, prompt string, began func(Conversation), res *Result) (err error) {
+	res.Conversation = req.Conversation
+	player, ok := l.Agents[req.Agent]
+	if !ok {
+		return fmt.Errorf("take a turn: there is no agent %q", req.Agent)
+	}
+	slot, err := l.submit.Open(req.Schema)
+	if err != nil {
+		return err
+	}
+	defer slot.Close()
+	transcript, err := l.openLog(req.Step, os.O_APPEND)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, transcript.Close()) }()
+	if _, err := fmt.Fprintf(transcript, "> %s\n", strings.ReplaceAll(strings.TrimSpace(prompt), "\n", "\n> ")); err != nil {
+		return fmt.Errorf("write a transcript: %w", err)
+	}
+
+	ws.Touch()
+	response, err := player.Run(ctx, agent.Request{
+		Run: l.Run, Step: req.Step, Role: req.Role.Name, Task: req.Task, Attempt: req.Attempt,
+		Access: req.Role.Access, Writes: req.Writes, Tools: req.Tools, Tier: req.Role.Tier, Model: req.Model,
+		System: req.Role.Instructions, Prompt: prompt, Schema: req.Schema,
+		Dir: ws.Dir, Inputs: ws.Inputs, Scratch: ws.Scratch, Checkout: l.Repo.Root,
+		Conversation: req.Conversation.Conversation, Submit: slot.Endpoint,
+		Procs: l.Procs, Env: l.env(ws), Timeout: req.Timeout, Idle: req.Idle, Transcript: transcript,
+		Began: func(c agent.Conversation) { began(Conversation{c, req.Agent, ws.Name}) },
+	})
+	res.Usage = response.Usage
+	if response.Conversation.ID != "" {
+		res.Conversation.Conversation = response.Conversation
+	}
+	for _, call := range response.Denied {
+		res.Warnings = append(res.Warnings, "the agent's own rules denied "+l.Masker.String(call))
+	}
+	if failure, ok := errors.AsType[*agent.Failure](err); ok {
+		res.Failure = &agent.Failure{Kind: failure.Kind, Message: l.Masker.String(failure.Message), ResetsAt: failure.ResetsAt}
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	if value, missing := slot.Result(response.Final); missing != nil {
+		res.Missing = l.Masker.String(missing.Error())
+	} else {
+		res.Value = l.Masker.JSON(value)
+	}
+	return nil
+}
+
+func (l *Local) snapshot(ctx context.Context, ws *workspace.Workspace, req Request, res *Result) error {
+	snap, err := ws.Snapshot(ctx, l.Run+" "+req.Step)
+	if len(snap.Dropped) > 0 {
+		res.Warnings = append(res.Warnings, "changes inside submodules cannot land, and were dropped: "+text.Some(snap.Dropped))
+	}
+	switch {
+	case errors.Is(err, workspace.ErrGone):
+		res.Value, res.Failure = nil, &agent.Failure{Kind: agent.Crash, Message: "the workspace was deleted during the turn"}
+		return nil
+	case err != nil:
+		return err
+	case len(snap.Changes) == 0:
+		res.Commit = req.Commit
+		return nil
+	case req.Role.Access != role.Write:
+		res.Commit = req.Commit
+		res.Warnings = append(res.Warnings, "this role only reads, so its changes were dropped: "+text.Some(git.Paths(snap.Changes)))
+		return nil
+	}
+	res.Commit = snap.Commit
+	return l.Repo.Pin(ctx, l.Run, snap.Commit)
+}

@@ -1,0 +1,102 @@
+package plain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tewake/tewake/internal/app"
+	"github.com/tewake/tewake/internal/planfile"
+	"github.com/tewake/tewake/internal/text"
+)
+
+// Plan prints how a plan is read.
+func (p Printer) Plan(tasks []planfile.Task) {
+	p.waves(planfile.Waves(tasks))
+	if done := slices.DeleteFunc(slices.Clone(tasks), func(t planfile.Task) bool { return !t.Done }); len(done) > 0 {
+		p.Heading("Done already")
+		p.tasks(done)
+	}
+}
+
+func (p Printer) waves(waves [][]planfile.Task) {
+	for i, wave := range waves {
+		p.Heading(fmt.Sprintf("Wave %d", i+1))
+		p.tasks(wave)
+	}
+}
+
+func (p Printer) tasks(tasks []planfile.Task) {
+	var rows [][]span
+	for _, t := range tasks {
+		var notes []string
+		if len(t.BlockedBy) > 0 {
+			notes = append(notes, "after "+strings.Join(t.BlockedBy, ", "))
+		}
+		if len(t.Files) > 0 {
+			notes = append(notes, "files: "+strings.Join(t.Files, ", "))
+		}
+		rows = append(rows, []span{plain("%s", t.ID), plain("%s", text.Line(t.Title, 70)), {faint, strings.Join(notes, "; ")}})
+	}
+	p.table("  ", rows)
+}
+
+// Preview prints what a job would do.
+func (p Printer) Preview(v app.Preview) {
+	if len(v.Commands) == 0 {
+		p.Line("Nothing is left to do.")
+		return
+	}
+	p.Line("A dry run of: %s. Nothing was started.\n", strings.Join(v.Commands, ", then "))
+	p.Heading("Roles")
+	var rows [][]span
+	for _, r := range v.Roles {
+		if r.Skipped {
+			rows = append(rows, []span{plain("%s", r.Name), {faint, "skipped"}})
+		} else {
+			rows = append(rows, []span{plain("%s", r.Name), plain("%s", r.Agent), plain("%s", cmp.Or(r.Model, "its default model")), {faint, string(r.Tier)}})
+		}
+	}
+	p.table("  ", rows)
+
+	p.Heading("Checks")
+	rows = nil
+	for _, line := range v.Setup {
+		rows = append(rows, []span{plain("setup"), plain("%s", line)})
+	}
+	for _, c := range v.Checks {
+		if c.Run == "" {
+			rows = append(rows, []span{plain("%s", c.Name), {yellow, "unconfigured"}})
+		} else {
+			rows = append(rows, []span{plain("%s", c.Name), plain("%s", c.Run)})
+		}
+	}
+	if len(v.Checks) == 0 {
+		rows = append(rows, []span{{yellow, "none"}})
+	}
+	p.table("  ", rows)
+
+	p.waves(v.Waves)
+	p.Heading("Turns")
+	p.Line("  at least %d, at most %d; %d at once; the budget is %d", v.Turns.Least, v.Turns.Most, v.Jobs, v.Turns.Budget)
+	for _, note := range v.Notes {
+		p.line(span{yellow, note})
+	}
+}
+
+// Litter prints what can be freed.
+func (p Printer) Litter(l app.Litter) {
+	for _, path := range l.Workspaces {
+		p.Line("idle workspace  %s", path)
+	}
+	for _, id := range l.Refs {
+		p.Line("refs of         %s", id)
+	}
+	for _, id := range l.Transcripts {
+		p.Line("transcripts of  %s", id)
+	}
+	for _, id := range l.Kept {
+		p.line(span{faint, "keeping the refs of " + id + ", which hold work that has not landed"})
+	}
+}

@@ -1,0 +1,182 @@
+package plain
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/status"
+	"github.com/tewake/tewake/internal/text"
+)
+
+// state returns the name of a run's, a task's or a check's state in its colour.
+func state[S ~string](s S) span {
+	switch s {
+	case "done", "passed":
+		return span{green, string(s)}
+	case "failed":
+		return span{red, string(s)}
+	case "running":
+		return span{normal, string(s)}
+	case "pending", "cancelled":
+		return span{faint, string(s)}
+	}
+	return span{yellow, string(s)}
+}
+
+func runState(r status.Run) span {
+	s := state(r.State)
+	if r.Waiting != nil {
+		s.text += " (" + string(r.Waiting.Reason) + ")"
+	}
+	return s
+}
+
+// Run prints where a run stands, and the commands that lead on.
+func (p Printer) Run(r status.Run) {
+	p.line(span{bold, r.ID}, plain("  "), runState(r), plain("  %s", text.Line(r.Title, 60)))
+	if r.Message != "" {
+		p.line(span{yellow, indented(r.Message)})
+	}
+	if len(r.Tasks) > 0 {
+		p.line()
+		var rows [][]span
+		for _, t := range r.Tasks {
+			rows = append(rows, []span{plain("%s", t.ID), state(t.State), plain("%s", text.Line(t.Title, 100))})
+		}
+		p.table("  ", rows)
+	}
+
+	p.line()
+	p.line(span{faint, "  branch   "}, plain("%s", r.Branch))
+	if len(r.Checks) > 0 {
+		spans := []span{{faint, "  checks   "}}
+		for _, c := range r.Checks {
+			spans = append(spans, plain("%s ", c.Name), state(c.State), plain(", "))
+		}
+		p.line(spans[:len(spans)-1]...)
+	}
+	p.line(span{faint, "  usage    "}, plain("%s", usage(r.Usage)))
+	p.line(span{faint, "  reports  "}, plain("%s", r.Folder))
+
+	for _, q := range r.Questions {
+		p.line()
+		p.Question(q)
+	}
+	if next := nextCommands(r); len(next) > 0 {
+		p.line()
+		p.Heading("Next")
+		var rows [][]span
+		for _, n := range next {
+			rows = append(rows, []span{plain("%s", n.command), {faint, n.purpose}})
+		}
+		p.table("  ", rows)
+	}
+}
+
+// Question prints a question with its options.
+func (p Printer) Question(q status.Question) {
+	p.Heading("Question " + q.ID)
+	p.Line("%s", indented(q.Text))
+	if len(q.Options) > 0 {
+		p.line(span{faint, "  options: "}, plain("%s", text.Line(strings.Join(q.Options, " | "), 0)))
+	}
+}
+
+func indented(s string) string { return "  " + strings.ReplaceAll(s, "\n", "\n  ") }
+
+// Runs prints a line for each run, with the first command that leads on.
+func (p Printer) Runs(runs []status.Run) {
+	rows := [][]span{{{faint, "RUN"}, {faint, "STATE"}, {faint, "TASKS"}, {faint, "STARTED"}, {faint, "NEXT"}}}
+	for _, r := range runs {
+		next := ""
+		if commands := nextCommands(r); len(commands) > 0 {
+			next = commands[0].command
+		}
+		if len(r.Questions) > 0 {
+			next = fmt.Sprintf("tewake status %d", r.Number)
+		}
+		rows = append(rows, []span{
+			plain("%s", r.ID), runState(r), plain("%d/%d", landed(r), len(r.Tasks)), plain("%s", r.Created.Local().Format("2006-01-02 15:04")), plain("%s", next),
+		})
+	}
+	p.table("", rows)
+}
+
+func landed(r status.Run) (n int) {
+	for _, t := range r.Tasks {
+		if t.State == journal.TaskDone {
+			n++
+		}
+	}
+	return n
+}
+
+func usage(u status.Usage) string {
+	parts := []string{text.Count(u.Turns, "turn")}
+	if u.Turns == 0 {
+		return parts[0]
+	}
+	if u.InputTokens != nil {
+		parts = append(parts, fmt.Sprintf("%s tokens in (and %s cached), %s out", tokens(*u.InputTokens), tokens(*u.CachedTokens), tokens(*u.OutputTokens)))
+	}
+	switch {
+	case u.CostUSD == nil:
+		parts = append(parts, "cost not reported")
+	case u.UnpricedTurns > 0:
+		parts = append(parts, fmt.Sprintf("$%.2f, without %s that reported no cost", *u.CostUSD, text.Count(u.UnpricedTurns, "turn")))
+	default:
+		parts = append(parts, fmt.Sprintf("$%.2f", *u.CostUSD))
+	}
+	return strings.Join(parts, "; ")
+}
+
+func tokens(n int64) string {
+	switch {
+	case n >= 1e6:
+		return fmt.Sprintf("%.1fM", float64(n)/1e6)
+	case n >= 1e4:
+		return fmt.Sprintf("%dk", n/1000)
+	}
+	return fmt.Sprint(n)
+}
+
+type next struct{ command, purpose string }
+
+func nextCommands(r status.Run) (all []next) {
+	add := func(command, rest, purpose string) {
+		all = append(all, next{strings.TrimSpace(fmt.Sprintf("tewake %s %d %s", command, r.Number, rest)), purpose})
+	}
+	for _, q := range r.Questions {
+		// An agent's options are its own text, so they stay out of a line that
+		// may be pasted into a shell.
+		reply, purpose := `"your answer"`, "answer "+q.ID
+		if q.Kind != journal.FromAgent {
+			reply, purpose = q.Options[0], "or "+strings.Join(q.Options[1:], ", or ")+"; further words are your comment"
+		}
+		if len(r.Questions) > 1 {
+			reply = "--question " + q.ID + " " + reply
+		}
+		add("answer", reply, purpose)
+	}
+	switch {
+	case r.State == journal.Done || r.State == journal.Cancelled:
+	case r.Live:
+		add("logs", "-f", "follow it")
+	case r.Waiting != nil && r.Waiting.Reason == journal.ForBudget:
+		add("resume", "--budget-turns N", "go on; or --budget-tokens, or --budget-usd")
+	default:
+		add("resume", "", "go on")
+	}
+	if landed(r) > 0 && !r.Live && r.State != journal.Waiting && r.State != journal.Interrupted {
+		if r.State != journal.Cancelled && !slices.Contains(r.Finished, "verify") {
+			add("verify", "", "run every check and a security scan")
+		}
+		if !slices.Contains(r.Finished, "apply") {
+			add("apply", "", "bring what has landed into this checkout")
+		}
+		add("diff", "", "see what has landed")
+	}
+	return all
+}

@@ -1,0 +1,183 @@
+package run
+
+import (
+	"slices"
+
+	"github.com/tewake/tewake/internal/check"
+	"github.com/tewake/tewake/internal/engine"
+	"github.com/tewake/tewake/internal/git"
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/planfile"
+	"github.com/tewake/tewake/internal/role"
+	"github.com/tewake/tewake/internal/text"
+	"github.com/tewake/tewake/internal/workflow/steps"
+)
+
+// What each role and the checks do with a task.
+
+// taskView is what the requests about a task are made from.
+type taskView struct {
+	planfile.Task
+	Request  string
+	Attempt  int
+	Writes   []string
+	Commands []string
+	Evidence []steps.Evidence
+	Held     []string // the tasks whose failing tests are in the checkout
+	Skipped  []string
+	Awaited  bool
+	Claim    implementation
+	Red      bool
+}
+
+func (t *task) view() taskView {
+	return taskView{
+		Task: t.Task, Request: t.run.request, Attempt: t.desk.Attempt, Evidence: t.change.Evidence,
+		Held: t.inherited(), Skipped: t.skipped, Awaited: t.awaited, Claim: t.claim, Red: t.red(),
+	}
+}
+
+// inherited returns the held tasks that would land with this one.
+func (t *task) inherited() []string {
+	ids := carriedBy(t.change.Changes())
+	for _, c := range t.change.Stack.Below {
+		ids = append(ids, c.ID)
+	}
+	return ids
+}
+
+// implement reports false if the user gave the task up instead.
+func (t *task) implement() bool {
+	t.desk.Attempt++
+	view := t.view()
+	view.Writes, view.Commands = t.change.Scope(t.Files), t.s.Commands(t.change.Commit)
+	reply := t.implementer.Turn(t.s, engine.Input[implementation]{
+		Prompt: prompts.Render("implement", view),
+		Files:  slices.Concat(steps.FilesOf(view.Evidence), t.run.plan.files()),
+		Commit: t.change.Commit,
+		Writes: engine.Writes{Files: view.Writes, Approved: t.run.plan.approved},
+	})
+	if reply.Skipped {
+		return false
+	}
+	t.claim = reply.Result
+	t.change.Take(reply.Commit, reply.Declared)
+	t.change.Message = steps.CommitMessage(t.Title, t.claim.Summary.Summary, "Tewake-Run: "+t.s.RunID(), "Tewake-Task: "+t.ID)
+	t.log("implementer: " + t.claim.Summary.Summary)
+	return true
+}
+
+// check reports whether the change may go on to its reviews.
+func (t *task) check() bool {
+	if !t.change.Resolved(t.s) {
+		t.log("conflict markers were left")
+		return false
+	}
+	t.checks = t.runChecks(t.change.Commit)
+	if !t.checks.Green() {
+		t.log("failed " + text.Some(t.checks.Failures().Names()))
+	}
+	if t.checks.Green() || t.red() {
+		return true
+	}
+	t.change.Evidence = steps.CheckEvidence(t.checks, "on the task's work")
+	return false
+}
+
+func (t *task) runChecks(commit string) check.Report {
+	report := t.s.Check(engine.Checks{Commit: commit, Since: t.change.Stack.Head})
+	steps.FileChecks(t.s, t.desk.Folder, report)
+	return report
+}
+
+// red reports whether the checks fail as the implementer said they would.
+func (t *task) red() bool { return t.claim.ExpectRed && !t.checks.Green() }
+
+// refactor keeps the refactorer's change if the checks still pass with it. With
+// failing checks nothing could show that it keeps behaviour.
+func (t *task) refactor() {
+	view := t.view()
+	if view.Writes = t.s.Changed(t.change.Stack.Base, t.change.Commit); view.Red || len(view.Writes) == 0 {
+		return
+	}
+	view.Commands = t.s.Commands(t.change.Commit)
+	reply := t.refactorer.Turn(t.s, engine.Input[role.Summary]{
+		Prompt: prompts.Render("refactor", view), Files: []engine.File{t.change.Diff()},
+		Commit: t.change.Commit, Writes: engine.Writes{Files: view.Writes},
+	})
+	if reply.Commit == t.change.Commit {
+		return
+	}
+	if report := t.runChecks(reply.Commit); report.Green() {
+		t.change.Commit, t.checks = reply.Commit, report
+		t.log("refactorer: " + reply.Result.Summary)
+	} else {
+		t.s.Say(journal.Warn, "the refactorer's change broke the checks, and was dropped")
+		t.log("the refactorer's change was dropped")
+	}
+}
+
+// review reports whether j lets the change go on.
+func (t *task) review(j *steps.Judge) bool {
+	review := t.change.Review(t.s, j, steps.Submission{
+		Purpose: prompts.Render("judge-task", t.view()), Checks: t.checks,
+		Files: append(t.run.plan.files(), engine.File{Name: "implementer.md", Text: steps.Document(implementer.Name, t.claim.Summary)}),
+	})
+	if review.Skipped {
+		return true
+	}
+	t.log(review.Judge + ": " + string(review.Verdict) + ": " + review.Summary.Summary)
+	unconfirmed := t.red() && j == t.codeReviewer && review.Verdict != role.Approve
+	if unconfirmed && !review.HoldsBack() {
+		t.change.Evidence = append(t.change.Evidence, review.Evidence())
+	}
+	if t.red() && len(t.change.Evidence) > 0 {
+		t.change.Evidence = append(t.change.Evidence, steps.CheckEvidence(t.checks, "on the task's work")...)
+	}
+	return len(t.change.Evidence) == 0
+}
+
+// strand fails a task that leaves the checks red with nobody to make them pass.
+func (t *task) strand() {
+	t.change.Evidence = append(t.change.Evidence, steps.Evidence{Gist: prompts.Render("stranded", nil)})
+	t.change.Evidence = append(t.change.Evidence, steps.CheckEvidence(t.checks, "on the task's work")...)
+	t.log("its tests fail, and no later task is left to make them pass")
+}
+
+type failureView struct {
+	taskView
+	Cause, Folder, Diff string
+}
+
+// askToRetry has the debugger report why the task failed, and asks the user
+// whether it should have new attempts.
+func (t *task) askToRetry() bool {
+	s, change := t.s, t.change
+	view := failureView{taskView: t.view(), Folder: s.Folder() + "/" + t.desk.Folder, Diff: git.Short(change.Stack.Base) + " " + git.Short(change.Commit)}
+	diagnosis := steps.Seat(t.desk, steps.Diagnoser).Turn(s, engine.Input[role.Summary]{
+		Prompt: prompts.Render("diagnose", view),
+		Files:  slices.Concat(steps.FilesOf(change.Evidence), []engine.File{change.Diff(), {Name: "lifecycle.md", Text: t.lifecycle()}}, t.run.plan.files()),
+		Commit: change.Commit,
+	})
+	view.Cause = diagnosis.Result.Summary
+	t.log("failed")
+	t.fileHistory()
+
+	answer := s.Ask(engine.Question{About: change.Commit, Question: journal.Question{
+		Kind: journal.TaskFailure, Task: t.ID, Options: []string{engine.Retry, engine.Skip}, Text: prompts.Render("task-failed", view),
+	}})
+	if answer.Option == engine.Skip {
+		return false
+	}
+	if answer.Text != "" {
+		t.desk.Decisions = append(t.desk.Decisions, steps.Decision{Question: "The task failed. How should it go on?", Answer: answer.Text})
+	}
+	if !diagnosis.Skipped {
+		change.Evidence = append(change.Evidence, steps.Evidence{
+			Gist:  prompts.Render("diagnosis-gist", view),
+			Files: []engine.File{{Name: "debugger.md", Text: steps.Document(steps.Diagnoser.Name, diagnosis.Result)}},
+		})
+	}
+	change.Rebase(s)
+	return true
+}

@@ -1,0 +1,25 @@
+package run
+
+import (
+	"github.com/tewake/tewake/internal/role"
+	"github.com/tewake/tewake/internal/workflow/steps"
+)
+
+// Outline returns the roles that req calls for, with the turns that each takes.
+func Outline(req Request) []steps.Share {
+	var shares []steps.Share
+	if len(req.Tasks) == 0 {
+		shares = []steps.Share{
+			{Role: explorer.Spec, Least: 1, Most: 1},
+			{Role: planner.Spec, Least: 1, Most: 1 + planReturns},
+			{Role: planReviewer.Spec, Least: 1, Most: 1 + planReturns},
+		}
+	} else if req.Confirm { // the user may ask for a revision
+		shares = []steps.Share{{Role: planner.Spec}, {Role: planReviewer.Spec}}
+	}
+	const rounds = maxAttempts + maxMerges - 1
+	for _, r := range []role.Spec{implementer.Spec, refactorer.Spec, steps.CodeReviewer.Spec, taskManager.Spec} {
+		shares = append(shares, steps.Share{Role: r, Least: 1, Most: rounds, PerTask: true})
+	}
+	return append(shares, steps.Share{Role: steps.Diagnoser.Spec, Most: 1, PerTask: true})
+}

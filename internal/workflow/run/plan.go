@@ -1,0 +1,159 @@
+package run
+
+import (
+	"slices"
+
+	"github.com/tewake/tewake/internal/engine"
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/planfile"
+	"github.com/tewake/tewake/internal/role"
+	"github.com/tewake/tewake/internal/text"
+	"github.com/tewake/tewake/internal/workflow/steps"
+)
+
+// PlanFile is the plan's document in the run folder.
+const PlanFile = "planner/plan.md"
+
+// planReturns bounds how often the plan-reviewer can send a plan back unasked.
+const planReturns = 2
+
+// plan is what the build works from.
+type plan struct {
+	tasks       []planfile.Task
+	document    string
+	exploration string
+	decisions   []steps.Decision
+	approved    bool                        // by a person
+	evidence    map[string][]steps.Evidence // that a task starts with, by its ID
+}
+
+// files returns the plan as input files.
+func (p *plan) files() (files []engine.File) {
+	if p.document != "" {
+		files = append(files, engine.File{Name: "plan.md", Text: p.document})
+	}
+	if p.exploration != "" {
+		files = append(files, engine.File{Name: "exploration.md", Text: p.exploration})
+	}
+	return files
+}
+
+func makePlan(s *engine.Scope, req Request, language string) plan {
+	desk := &steps.Desk{Workspace: s.Key(), Language: language}
+	p := &planning{s: s, request: req.Text, desk: desk, planner: steps.Seat(desk, planner), reviewer: steps.Appoint(desk, planReviewer)}
+	var objection *steps.Review
+	if len(req.Tasks) > 0 {
+		p.tasks, p.document = req.Tasks, req.PlanText
+		s.Report(PlanFile, p.document)
+	} else {
+		p.explore()
+		objection = p.draft(nil)
+	}
+	for p.show(); objection != nil || req.Confirm; p.show() {
+		answer := p.ask(objection)
+		if answer.Option == engine.Reject {
+			s.Cancel("the plan was rejected")
+		}
+		if answer.Option == engine.Approve {
+			p.approved = answer.Channel != journal.ByYes
+			p.note("The plan is approved. Is there anything to add?", answer)
+			break
+		}
+		p.note("What should change in the plan?", answer)
+		objection = p.draft(objection)
+	}
+	s.Release(desk.Workspace)
+	p.decisions = desk.Decisions
+	return p.plan
+}
+
+type planning struct {
+	plan
+	s        *engine.Scope
+	request  string
+	desk     *steps.Desk
+	planner  *steps.Member[planResult]
+	reviewer *steps.Judge
+}
+
+func (p *planning) explore() {
+	reply := steps.Seat(p.desk, explorer).Turn(p.s, engine.Input[role.Summary]{Prompt: prompts.Render("explore", p.request), Commit: p.s.Base()})
+	if !reply.Skipped {
+		p.exploration = steps.Document("Exploration", reply.Result)
+	}
+}
+
+type draftView struct {
+	Request  string
+	Revising bool
+	Evidence []steps.Evidence
+	Commands []string
+}
+
+// draft has the plan written and reviewed. It returns the review that still
+// holds it back, if one does.
+func (p *planning) draft(objection *steps.Review) *steps.Review {
+	s := p.s
+	for returns := 0; ; returns++ {
+		view := draftView{Request: p.request, Revising: p.document != "", Commands: s.Commands(s.Base())}
+		if objection != nil {
+			view.Evidence = []steps.Evidence{objection.Evidence()}
+		}
+		result := p.planner.Consult(s, engine.Input[planResult]{
+			Prompt: prompts.Render("plan", view), Files: slices.Concat(p.files(), steps.FilesOf(view.Evidence)), Commit: s.Base(),
+		}).Result
+		p.tasks, p.document = result.tasks(), prompts.Render("plan-document", result)
+		s.Report(PlanFile, p.document)
+
+		review := p.reviewer.Review(s, engine.Input[role.Judgement]{Prompt: prompts.Render("review-plan", p.request), Files: p.files(), Commit: s.Base()})
+		if !review.HoldsBack() {
+			return nil
+		}
+		if objection = &review; review.Verdict == role.Reject || returns == planReturns {
+			return objection
+		}
+	}
+}
+
+func (p *planning) show() {
+	const most = 30
+	p.s.SetTasks(p.tasks)
+	for _, t := range p.tasks[:min(len(p.tasks), most)] {
+		p.s.Say(journal.Info, "%s", prompts.Render("task-line", t))
+	}
+	if more := len(p.tasks) - most; more > 0 {
+		p.s.Say(journal.Info, "and %d more tasks", more)
+	}
+}
+
+type approvalView struct {
+	Path      string
+	Tasks     []planfile.Task
+	Objection *steps.Review
+}
+
+func (p *planning) ask(objection *steps.Review) engine.Answer {
+	q := journal.Question{
+		Kind: journal.Approval, Options: []string{engine.Approve, engine.Revise, engine.Reject},
+		Text: prompts.Render("approve-plan", approvalView{p.s.Folder() + "/" + PlanFile, p.tasks, objection}),
+	}
+	if objection == nil {
+		q.Default = engine.Approve
+	}
+	return p.s.Ask(engine.Question{Question: q, About: digest(p.tasks)})
+}
+
+// digest identifies what a person approves, whichever way a release lays it out.
+func digest(tasks []planfile.Task) string {
+	var parts []string
+	for _, t := range tasks {
+		parts = append(parts, text.Digest(t.ID, t.Title, t.Description, t.DoneWhen, text.Digest(t.Files...), text.Digest(t.BlockedBy...)))
+	}
+	return text.Digest(parts...)
+}
+
+func (p *planning) note(question string, answer engine.Answer) {
+	if answer.Text != "" {
+		p.desk.Decisions = append(p.desk.Decisions, steps.Decision{Question: question, Answer: answer.Text})
+	}
+}

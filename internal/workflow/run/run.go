@@ -1,0 +1,39 @@
+// Package run is the workflow that takes a request to checked, reviewed code on
+// a branch, with independent tasks built at the same time.
+package run
+
+import (
+	"github.com/tewake/tewake/internal/engine"
+	"github.com/tewake/tewake/internal/planfile"
+)
+
+// Request is what a run is started with. It is pinned in the journal.
+type Request struct {
+	Text string `json:"text"`
+	// Tasks, if there are any, replace planning. PlanText is the document that
+	// they were read from.
+	Tasks    []planfile.Task `json:"tasks,omitempty"`
+	PlanText string          `json:"plan_text,omitempty"`
+	// Confirm waits for the user to approve the plan.
+	Confirm bool `json:"confirm,omitempty"`
+	// OnRed is the user's answer, given ahead, should the base fail its checks.
+	OnRed string `json:"on_red,omitempty"`
+}
+
+// Run plans the request while the base is checked, then builds every task.
+func Run(s *engine.Scope, req Request, language string) {
+	var base baseline
+	var p plan
+	engine.All(s,
+		engine.Branch{Name: "base", Run: func(s *engine.Scope) { base = checkBase(s, req.OnRed) }},
+		engine.Branch{Name: "plan", Run: func(s *engine.Scope) { p = makePlan(s, req, language) }},
+	)
+	switch base.choice {
+	case Fix:
+		p.mendFirst(base.failures)
+	case Tolerate:
+		s.Tolerate(base.failures.Names())
+	}
+	s.SetTasks(p.tasks)
+	(&build{request: req.Text, language: language, plan: p}).all(s)
+}

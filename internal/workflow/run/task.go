@@ -1,0 +1,147 @@
+package run
+
+import (
+	"fmt"
+	"path"
+	"slices"
+
+	"github.com/tewake/tewake/internal/check"
+	"github.com/tewake/tewake/internal/engine"
+	"github.com/tewake/tewake/internal/git"
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/land"
+	"github.com/tewake/tewake/internal/planfile"
+	"github.com/tewake/tewake/internal/role"
+	"github.com/tewake/tewake/internal/workflow/steps"
+)
+
+// The bounds of a task, from its start or from the user's retry.
+const (
+	maxAttempts = 3 // times that checks or reviews may send it back
+	maxMerges   = 3 // times that the merge queue may
+)
+
+// build takes the task to its end: landed, held or skipped.
+func (t *task) build() outcome {
+	t.s.Mark(t.ID, journal.TaskRunning)
+	for {
+		for attempts, merges := maxAttempts, maxMerges; attempts > 0 && merges > 0; {
+			if !t.implement() {
+				return t.skip()
+			}
+			ok := t.check()
+			if ok {
+				t.refactor()
+				ok = t.review(t.codeReviewer) && t.review(t.taskManager)
+			}
+			if !ok {
+				attempts--
+				continue
+			}
+			if t.red() && t.awaited {
+				return t.hold()
+			}
+			if t.red() {
+				t.strand()
+				break
+			}
+			if landing := t.change.Land(t.s); landing.Done {
+				return t.landed(landing.Head)
+			}
+			t.log("came back from the merge queue")
+			merges--
+		}
+		if !t.askToRetry() {
+			return t.skip()
+		}
+	}
+}
+
+// stranded is build for a held task that has no dependent left.
+func (t *task) stranded() outcome {
+	t.strand()
+	if !t.askToRetry() {
+		return t.skip()
+	}
+	return t.build()
+}
+
+// task is one task being built.
+type task struct {
+	planfile.Task
+	run *build
+	s   *engine.Scope
+	// awaited says that other tasks wait for this one, so it can be held.
+	awaited bool
+
+	desk                      *steps.Desk
+	implementer               *steps.Member[implementation]
+	refactorer                *steps.Member[role.Summary]
+	codeReviewer, taskManager *steps.Judge
+
+	change  *steps.Change
+	below   []land.Change  // the held work of its blockers
+	skipped []string       // the blockers that were left out
+	claim   implementation // the implementer's last result
+	checks  check.Report   // on the change as it is
+	history []string
+}
+
+func (b *build) task(s *engine.Scope, spec planfile.Task, change *steps.Change) *task {
+	desk := &steps.Desk{
+		Workspace: s.Key(), Folder: scopeOf(spec), Language: b.language,
+		Task: &engine.Task{ID: spec.ID, Title: spec.Title}, Decisions: slices.Clone(b.plan.decisions),
+	}
+	change.Evidence = append(change.Evidence, b.plan.evidence[spec.ID]...)
+	return &task{
+		Task: spec, run: b, s: s, desk: desk, change: change,
+		implementer: steps.Seat(desk, implementer), refactorer: steps.Seat(desk, refactorer),
+		codeReviewer: steps.Appoint(desk, steps.CodeReviewer), taskManager: steps.Appoint(desk, taskManager),
+	}
+}
+
+func (t *task) hold() outcome {
+	t.end(journal.TaskHeld, journal.Info, "held: its tests fail until a later task makes them pass")
+	return outcome{Held: t.change.Changes()}
+}
+
+func (t *task) landed(head string) outcome {
+	inherited := t.inherited()
+	for _, id := range inherited {
+		t.s.Mark(id, journal.TaskDone)
+	}
+	line := "landed; the branch is at " + git.Short(head)
+	if open := len(t.codeReviewer.Open()) + len(t.taskManager.Open()); open > 0 {
+		line += fmt.Sprintf("; findings left open: %d", open)
+	}
+	t.end(journal.TaskDone, journal.Good, line)
+	return outcome{Landed: append(inherited, t.ID)}
+}
+
+func (t *task) skip() outcome {
+	t.end(journal.TaskSkipped, journal.Warn, "skipped; its work is kept at "+git.Short(t.change.Commit))
+	return outcome{Held: t.below, Skipped: t.ID}
+}
+
+func (t *task) end(state journal.TaskState, level journal.Level, line string) {
+	t.s.Mark(t.ID, state)
+	t.s.Say(level, "%s", line)
+	t.log(line)
+	t.fileHistory()
+	t.s.Release(t.desk.Workspace)
+}
+
+func (t *task) log(line string) {
+	t.history = append(t.history, fmt.Sprintf("Attempt %d: %s", t.desk.Attempt, line))
+}
+
+type historyView struct {
+	planfile.Task
+	History []string
+}
+
+func (t *task) lifecycle() string { return prompts.Render("lifecycle", historyView{t.Task, t.history}) }
+
+func (t *task) fileHistory() {
+	t.s.Report(path.Join(t.desk.Folder, taskManager.Name, "lifecycle.md"), t.lifecycle())
+}

@@ -1,0 +1,140 @@
+package steps
+
+import (
+	"slices"
+
+	"github.com/tewake/tewake/internal/check"
+	"github.com/tewake/tewake/internal/engine"
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/land"
+	"github.com/tewake/tewake/internal/role"
+	"github.com/tewake/tewake/internal/text"
+	"github.com/tewake/tewake/internal/toolchain"
+)
+
+// Change is work on its way to the run's branch, where it will be one commit.
+type Change struct {
+	ID, Message string
+	Stack       land.Stack // what it is built on
+	Commit      string
+	Declared    []role.ExtraFile
+	// Evidence is why it last came back, until its author has taken a turn.
+	Evidence []Evidence
+
+	judges []*Judge // that have reviewed it
+}
+
+// Begin starts a change on the head of the branch and the held changes below it.
+func Begin(s *engine.Scope, id string, below []land.Change) *Change {
+	c := &Change{ID: id}
+	c.standOn(s, s.Stack(below, nil))
+	return c
+}
+
+// Continue takes up a change that was held, given with those below it.
+func Continue(s *engine.Scope, held []land.Change) *Change {
+	own := held[len(held)-1]
+	c := &Change{ID: own.ID, Message: own.Message}
+	c.standOn(s, s.Stack(held[:len(held)-1], &own))
+	return c
+}
+
+func (c *Change) standOn(s *engine.Scope, stack land.Stack) {
+	// Markers that an earlier conflict left are still to be resolved.
+	stack.Conflicts = text.Union(stack.Conflicts, s.Unresolved(stack.Tip, c.Stack.Conflicts))
+	c.Stack, c.Commit = stack, stack.Tip
+	for _, j := range c.judges {
+		j.Rebased(stack.Tip)
+	}
+	if len(stack.Conflicts) > 0 {
+		s.Say(journal.Warn, "merge conflict in %s", text.Some(stack.Conflicts))
+		c.Evidence = append(c.Evidence, Evidence{Gist: requests.Render("conflict", stack.Conflicts)})
+	}
+}
+
+// Changes returns what must land for c to: the held changes below it, then c.
+func (c *Change) Changes() []land.Change {
+	own := land.Change{ID: c.ID, Message: c.Message, Base: c.Stack.Base, Commit: c.Commit, Carries: c.Stack.Carries}
+	return append(slices.Clone(c.Stack.Below), own)
+}
+
+// Rebase moves the change onto the branch as it is now.
+func (c *Change) Rebase(s *engine.Scope) {
+	changes := c.Changes()
+	c.standOn(s, s.Stack(c.Stack.Below, &changes[len(changes)-1]))
+}
+
+// Land sends the change through the merge queue. If it comes back, it is rebased
+// and has the conflict or the failure as its evidence.
+func (c *Change) Land(s *engine.Scope) land.Landing {
+	landing := s.Land(c.Changes())
+	if !landing.Done {
+		c.Evidence = CheckEvidence(landing.Report, "once the work was merged with what has landed meanwhile, as it now is in the working directory")
+		if len(c.Evidence) > 0 {
+			s.Say(journal.Bad, "fails together with what has landed: %s", text.Some(landing.Report.Failures().Names()))
+		}
+		c.Rebase(s)
+	}
+	return landing
+}
+
+// Scope returns files, and what the change has come to include besides.
+func (c *Change) Scope(files []string) []string {
+	if len(files) == 0 {
+		files = []string{engine.Everything}
+	}
+	return text.Union(files, pathsOf(c.Declared), c.Stack.Conflicts)
+}
+
+// Take makes an author's turn the change's new state.
+func (c *Change) Take(commit string, declared []role.ExtraFile) {
+	c.Commit, c.Declared, c.Evidence = commit, append(c.Declared, declared...), nil
+}
+
+// Resolved reports whether the last conflict has left no markers, which checks
+// would not notice in every kind of file.
+func (c *Change) Resolved(s *engine.Scope) bool {
+	left := s.Unresolved(c.Commit, c.Stack.Conflicts)
+	if len(left) > 0 {
+		s.Say(journal.Bad, "conflict markers are still in %s", text.Some(left))
+		c.Evidence = append(c.Evidence, Evidence{Gist: requests.Render("conflict", left)})
+	}
+	return len(left) == 0
+}
+
+// Diff returns the change as an input file.
+func (c *Change) Diff() engine.File {
+	return engine.File{Name: "change.diff", Diff: &engine.Range{From: c.Stack.Base, To: c.Commit}}
+}
+
+// Submission is what a judge is told about a change.
+type Submission struct {
+	Purpose string // what the change is for
+	Files   []engine.File
+	Checks  check.Report // as tewake ran them
+}
+
+type submissionView struct {
+	Submission
+	Declared []role.ExtraFile
+	Concerns []toolchain.Concern
+	Empty    bool
+}
+
+// Review has j review the change. A review that holds it back becomes its
+// evidence.
+func (c *Change) Review(s *engine.Scope, j *Judge, sub Submission) Review {
+	if !slices.Contains(c.judges, j) {
+		c.judges = append(c.judges, j)
+	}
+	view := submissionView{sub, c.Declared, s.Audit(c.Stack.Base, c.Commit), c.Commit == c.Stack.Base}
+	review := j.Review(s, engine.Input[role.Judgement]{
+		Prompt: requests.Render("submission", view),
+		Files:  slices.Concat([]engine.File{c.Diff()}, sub.Files, FilesOf(CheckEvidence(sub.Checks, ""))),
+		Commit: c.Commit,
+	})
+	if review.HoldsBack() {
+		c.Evidence = append(c.Evidence, review.Evidence())
+	}
+	return review
+}

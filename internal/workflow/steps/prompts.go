@@ -1,0 +1,75 @@
+package steps
+
+import (
+	"embed"
+	"io/fs"
+	"strings"
+	"sync"
+	"text/template"
+
+	"github.com/tewake/tewake/internal/role"
+	"github.com/tewake/tewake/internal/text"
+)
+
+//go:embed prompts
+var embedded embed.FS
+
+var requests = NewPrompts(embedded)
+
+// Prompts is a workflow's prompts folder: a Markdown file of instructions for
+// each role, and named templates in *.tmpl for requests and reports. They are
+// part of the program, so a fault in one is a bug and panics.
+type Prompts struct {
+	files     fs.FS
+	templates func() *template.Template
+}
+
+// NewPrompts reads the folder "prompts" of files, as its parts are needed.
+func NewPrompts(files fs.FS) Prompts {
+	return Prompts{files, sync.OnceValue(func() *template.Template {
+		funcs := template.FuncMap{
+			"bullets":  text.Bullets,
+			"fence":    text.Fence,
+			"headline": text.FirstLine,
+			"join":     strings.Join,
+			"line":     func(s string) string { return text.Line(s, 0) },
+		}
+		return template.Must(template.New("").Funcs(funcs).ParseFS(files, "prompts/*.tmpl"))
+	})}
+}
+
+// Render fills in the template with that name.
+func (p Prompts) Render(name string, data any) string {
+	var out strings.Builder
+	if err := p.templates().ExecuteTemplate(&out, name, data); err != nil {
+		panic(err)
+	}
+	return strings.TrimSpace(out.String())
+}
+
+// Instructions returns what every role is told, any further shared parts such
+// as Judging, and then the role's own file.
+// The shared part comes first so that providers cache it across roles.
+func (p Prompts) Instructions(name string, shared ...string) string {
+	parts := []string{mustRead(embedded, "team")}
+	for _, s := range shared {
+		parts = append(parts, mustRead(embedded, s))
+	}
+	return strings.Join(append(parts, mustRead(p.files, name)), "\n")
+}
+
+func mustRead(files fs.FS, name string) string {
+	content, err := fs.ReadFile(files, "prompts/"+name+".md")
+	if err != nil {
+		panic(err)
+	}
+	return string(content)
+}
+
+// Judging names the shared instructions of roles that give a verdict.
+const Judging = "judging"
+
+// Document returns a result's summary and report as a Markdown file.
+func Document(title string, result role.Summary) string {
+	return strings.TrimSpace("# "+title+"\n\n"+result.Summary+"\n\n"+result.Report) + "\n"
+}

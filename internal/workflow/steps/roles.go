@@ -1,0 +1,41 @@
+package steps
+
+import "github.com/tewake/tewake/internal/role"
+
+// The roles that several workflows have.
+var (
+	CodeReviewer = role.Role[role.Judgement]{Spec: role.Spec{
+		Name: "code-reviewer", Tier: role.Deep, Access: role.Inspect, Report: "review-N.md",
+		Instructions: requests.Instructions("code-reviewer", Judging),
+	}}
+	SecurityScanner = role.Role[role.Judgement]{Spec: role.Spec{
+		Name: "security-scanner", Tier: role.Standard, Access: role.Inspect, Report: "result.md",
+		Instructions: requests.Instructions("security-scanner", Judging),
+	}}
+	Debugger = role.Role[role.Edit]{Spec: role.Spec{
+		Name: "debugger", Tier: role.Deep, Access: role.Write, Report: "report-N.md",
+		Instructions: requests.Instructions("debugger"),
+	}}
+	// Diagnoser is the debugger when it may only report.
+	Diagnoser = role.Role[role.Summary]{Spec: role.Spec{
+		Name: Debugger.Name, Tier: Debugger.Tier, Access: role.Inspect, Report: Debugger.Report,
+		Instructions: Debugger.Instructions,
+	}}
+)
+
+// Share is a role's part in a workflow: how many turns it takes, leaving out
+// follow-ups and whatever the user asks for on the way.
+type Share struct {
+	Role        role.Spec
+	Least, Most int
+	PerTask     bool
+}
+
+// VerifyOutline returns the roles of Verify, with the turns that each takes.
+func VerifyOutline() []Share {
+	return []Share{
+		{Role: SecurityScanner.Spec, Least: 1, Most: verifyRounds},
+		{Role: Debugger.Spec, Most: verifyRounds - 1},
+		{Role: CodeReviewer.Spec, Most: verifyRounds - 1},
+	}
+}

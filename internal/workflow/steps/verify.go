@@ -1,0 +1,140 @@
+package steps
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/tewake/tewake/internal/check"
+	"github.com/tewake/tewake/internal/engine"
+	"github.com/tewake/tewake/internal/git"
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/role"
+)
+
+// verifyRounds bounds how often Verify inspects the branch before it asks.
+const verifyRounds = 10
+
+// Verify returns once the head of the run's branch has passed every check and
+// a security scan. What fails goes to the debugger, whose fix is reviewed and
+// lands like any other change.
+func Verify(s *engine.Scope, request, language string) {
+	desk := &Desk{Workspace: s.Key(), Language: language}
+	v := &verification{
+		s: s, desk: desk, request: request, fix: Begin(s, s.Key(), nil),
+		scanner: Appoint(desk, SecurityScanner), reviewer: Appoint(desk, CodeReviewer), debugger: Seat(desk, Debugger),
+	}
+	for {
+		for round := 1; round <= verifyRounds; round++ {
+			if v.inspect() && v.deliver() {
+				s.Release(desk.Workspace)
+				return
+			}
+			if round == verifyRounds || !v.debug() {
+				break
+			}
+		}
+		v.ask()
+	}
+}
+
+type verification struct {
+	s       *engine.Scope
+	desk    *Desk
+	request string
+
+	scanner, reviewer *Judge
+	debugger          *Member[role.Edit]
+
+	fix    *Change // empty until the debugger has changed something
+	fixes  int     // that have landed
+	checks check.Report
+	cause  string // as the debugger last reported it
+}
+
+func (v *verification) mended() bool { return v.fix.Commit != v.fix.Stack.Base }
+
+// inspect runs the checks and the scan at once, and reports whether both are clean.
+func (v *verification) inspect() bool {
+	s, commit := v.s, v.fix.Commit
+	var scan Review
+	engine.All(s,
+		engine.Branch{Name: "checks", Run: func(s *engine.Scope) {
+			v.checks = s.Check(engine.Checks{Commit: commit, Landing: true})
+		}},
+		engine.Branch{Name: "scan", Run: func(s *engine.Scope) {
+			scan = v.scanner.Review(s, engine.Input[role.Judgement]{
+				Prompt: requests.Render("scan", v.request),
+				Files:  []engine.File{{Name: "run.diff", Diff: &engine.Range{From: s.Base(), To: commit}}},
+				Commit: commit,
+			})
+		}},
+	)
+	FileChecks(s, "", v.checks)
+	if !v.mended() {
+		s.MarkBranch(v.checks)
+	}
+	v.fix.Evidence = CheckEvidence(v.checks, "on the run's result")
+	if scan.HoldsBack() {
+		v.fix.Evidence = append(v.fix.Evidence, scan.Evidence())
+	}
+	return v.fix.Resolved(s) && len(v.fix.Evidence) == 0
+}
+
+// deliver lands the fix, if there is one, and reports whether the branch is
+// now what was inspected.
+func (v *verification) deliver() bool {
+	s, inspected := v.s, v.fix.Commit
+	if v.mended() {
+		purpose := requests.Render("fix-purpose", debugView{Request: v.request, Cause: v.cause})
+		if v.fix.Review(s, v.reviewer, Submission{Purpose: purpose, Checks: v.checks}).HoldsBack() || !v.fix.Land(s).Done {
+			return false
+		}
+		v.fixes++
+	}
+	v.fix = Begin(s, fmt.Sprintf("%s/%d", s.Key(), v.fixes), nil)
+	if len(s.Changed(inspected, v.fix.Commit)) > 0 {
+		s.Say(journal.Info, "the branch has moved meanwhile; verifying it again")
+		return false
+	}
+	s.Say(journal.Good, "verified %s", git.Short(v.fix.Commit))
+	return true
+}
+
+type debugView struct {
+	Request, Cause string
+	Evidence       []Evidence
+	Commands       []string
+}
+
+// debug hands the evidence to the debugger, and reports whether another round
+// could end otherwise than this one.
+func (v *verification) debug() bool {
+	s, fix := v.s, v.fix
+	if len(fix.Evidence) == 0 {
+		return true
+	}
+	reply := v.debugger.Turn(s, engine.Input[role.Edit]{
+		Prompt: requests.Render("debug", debugView{Request: v.request, Evidence: fix.Evidence, Commands: s.Commands(fix.Commit)}),
+		Files:  append(FilesOf(fix.Evidence), engine.File{Name: "run.diff", Diff: &engine.Range{From: s.Base(), To: fix.Commit}}),
+		Commit: fix.Commit,
+		Writes: engine.Writes{Files: fix.Scope(nil)},
+	})
+	v.cause = reply.Result.Summary.Summary
+	if len(s.Changed(fix.Commit, reply.Commit)) == 0 {
+		return false
+	}
+	fix.Take(reply.Commit, reply.Declared)
+	fix.Message = CommitMessage("Mend what verification found", v.cause, "Tewake-Run: "+s.RunID())
+	return true
+}
+
+func (v *verification) ask() {
+	answer := v.s.Decide(engine.Question{About: v.fix.Commit, Question: journal.Question{
+		Kind: journal.GateFailure, Options: []string{engine.Retry, engine.Abort},
+		Text: requests.Render("verify-failed", debugView{Cause: v.cause, Evidence: v.fix.Evidence}),
+	}}, "verification failed")
+	if comment := strings.TrimSpace(answer.Text); comment != "" {
+		v.desk.Decisions = append(v.desk.Decisions, Decision{"Verification failed. How should it go on?", comment})
+	}
+	v.fix.Rebase(v.s)
+}
