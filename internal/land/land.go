@@ -52,7 +52,8 @@ type Intent struct {
 }
 
 // Ledger is the durable record of one run's intents. A change has landed if,
-// and only if, the branch reaches the commit of one of its intents.
+// and only if, the branch reaches the commit of one of its intents. It must
+// be safe for concurrent use.
 type Ledger interface {
 	// Intend stores all of landed or none. An intent may be given again.
 	Intend(landed []Intent) error

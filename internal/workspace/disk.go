@@ -17,11 +17,15 @@ func removeAll(dir string) error {
 	return os.RemoveAll(dir)
 }
 
-// unlockAll unlocks dir and every folder in it, following no symbolic link.
+// unlockAll unlocks dir and every folder in it, and lets the owner read every
+// file. It follows no symbolic link.
 func unlockAll(dir string) {
 	_ = filepath.WalkDir(dir, func(path string, e fs.DirEntry, err error) error {
-		if err == nil && e.IsDir() {
-			unlock(path)
+		if err != nil || e.IsDir() && unlock(path) {
+			return nil
+		}
+		if info, err := e.Info(); err == nil && info.Mode().IsRegular() && info.Mode()&0o400 == 0 {
+			_ = os.Chmod(path, info.Mode()|0o400)
 		}
 		return nil
 	})
