@@ -57,9 +57,9 @@ type result struct {
 		Input toolInput `json:"tool_input"`
 	} `json:"permission_denials"`
 
-	Usage     tokens                `json:"usage"`
-	ByModel   map[string]modelUsage `json:"model_usage_since_last_result"`
-	TotalCost float64               `json:"total_cost_usd"` // of the whole conversation
+	Usage  tokens  `json:"usage"` // of the main model alone
+	Recent byModel `json:"model_usage_since_last_result"`
+	Total  byModel `json:"modelUsage"` // of the whole conversation
 }
 
 // problem is the CLI's account of why the turn failed.

@@ -15,11 +15,11 @@ const maxRetries = 5
 
 // turn follows the events of one process.
 type turn struct {
-	began   func(agent.Conversation)
-	session string
-	retries stream.Retries
-	meter   meter
-	denied  []string
+	began        func(agent.Conversation)
+	conversation agent.Conversation // with its total from before this turn
+	retries      stream.Retries
+	meter        meter
+	denied       []string
 
 	errorClass string    // of the last request, if it failed
 	limit      rateLimit // as last reported
@@ -28,10 +28,10 @@ type turn struct {
 
 func newTurn(req agent.Request) *turn {
 	return &turn{
-		began:   req.Began,
-		session: req.Conversation.ID,
-		retries: stream.Retries{Max: maxRetries},
-		meter:   meter{totalCost: req.Conversation.Total.CostUSD},
+		began:        req.Began,
+		conversation: req.Conversation,
+		retries:      stream.Retries{Max: maxRetries},
+		meter:        newMeter(req.Conversation.Total),
 	}
 }
 
@@ -78,9 +78,9 @@ func (t *turn) start(e *event) *agent.Failure {
 			"see whether a policy or a proxy blocks MCP servers", program, status)
 	}
 	if e.SessionID != "" {
-		t.session = e.SessionID
+		t.conversation.ID = e.SessionID
 		if t.began != nil {
-			t.began(t.conversation())
+			t.began(t.conversation)
 		}
 	}
 	return nil
@@ -88,12 +88,12 @@ func (t *turn) start(e *event) *agent.Failure {
 
 func (t *turn) Done() bool { return t.result != nil }
 
-func (t *turn) conversation() agent.Conversation {
-	return agent.Conversation{ID: t.session, Total: agent.Usage{CostUSD: t.meter.totalCost}}
-}
-
 func (t *turn) response() agent.Response {
-	resp := agent.Response{Conversation: t.conversation(), Usage: t.meter.usage(), Denied: t.denied}
+	resp := agent.Response{
+		Conversation: agent.Conversation{ID: t.conversation.ID, Total: t.meter.total()},
+		Usage:        t.meter.usage(),
+		Denied:       t.denied,
+	}
 	if t.result != nil && !t.result.IsError {
 		resp.Final = t.result.Text
 	}

@@ -10,8 +10,12 @@ type tokens struct {
 	Output     int64 `json:"output_tokens"`
 }
 
-// modelUsage is one model's usage as Claude Code spells it.
-type modelUsage struct {
+func (t tokens) amount() amount {
+	return amount{Tokens: agent.Tokens{Input: t.Input + t.CacheWrite, Cached: t.CacheRead, Output: t.Output}}
+}
+
+// byModel is usage as Claude Code spells it. It covers subagents and compaction too.
+type byModel map[string]struct {
 	Input      int64   `json:"inputTokens"`
 	CacheWrite int64   `json:"cacheCreationInputTokens"`
 	CacheRead  int64   `json:"cacheReadInputTokens"`
@@ -19,62 +23,94 @@ type modelUsage struct {
 	Cost       float64 `json:"costUSD"`
 }
 
-// meter adds up what one process consumed.
-type meter struct {
-	tokens    *agent.Tokens
-	cost      *float64
-	totalCost *float64 // of the conversation, up to the last result
-
-	// unsettled holds the requests since the last result, by message. They are
-	// all that is known of a process that is stopped: their output is counted
-	// before the model has finished, and they carry no cost.
-	unsettled map[string]tokens
-}
-
-func (m *meter) request(id string, used tokens) {
-	if m.unsettled == nil {
-		m.unsettled = map[string]tokens{}
+func (models byModel) amount() amount {
+	var sum amount
+	for _, m := range models {
+		sum = sum.plus(amount{agent.Tokens{Input: m.Input + m.CacheWrite, Cached: m.CacheRead, Output: m.Output}, m.Cost})
 	}
-	m.unsettled[id] = used
+	return sum
 }
+
+// amount is tokens and their cost in dollars.
+type amount struct {
+	agent.Tokens
+	cost float64
+}
+
+func (a amount) plus(b amount) amount {
+	return amount{agent.Tokens{Input: a.Input + b.Input, Cached: a.Cached + b.Cached, Output: a.Output + b.Output}, a.cost + b.cost}
+}
+
+// raisedTo returns a, increased where that is needed for base plus a to reach total.
+func (a amount) raisedTo(total, base amount) amount {
+	return amount{agent.Tokens{
+		Input:  max(a.Input, total.Input-base.Input),
+		Cached: max(a.Cached, total.Cached-base.Cached),
+		Output: max(a.Output, total.Output-base.Output),
+	}, max(a.cost, total.cost-base.cost)}
+}
+
+// meter adds up what one process consumed.
+//
+// A process that is stopped prints no result. Its requests are then known only
+// from their messages, which carry no cost and little of the output. The
+// conversation's running total shows the rest, so the next result makes up for it.
+type meter struct {
+	before    amount // reported by earlier turns of the conversation
+	settled   amount // by this process's results
+	results   int
+	unsettled map[string]tokens // the requests since the last result, by message
+}
+
+func newMeter(before agent.Usage) meter {
+	m := meter{unsettled: map[string]tokens{}}
+	if before.Tokens != nil {
+		m.before.Tokens = *before.Tokens
+	}
+	if before.CostUSD != nil {
+		m.before.cost = *before.CostUSD
+	}
+	return m
+}
+
+func (m *meter) request(id string, used tokens) { m.unsettled[id] = used }
 
 // settle replaces the estimates by a result's own account.
 func (m *meter) settle(r *result) {
-	m.unsettled = nil
-	var cost float64
-	if m.cost != nil {
-		cost = *m.cost
+	clear(m.unsettled)
+	recent := r.Recent.amount()
+	if len(r.Recent) == 0 {
+		recent = r.Usage.amount()
 	}
-	for _, u := range r.ByModel { // covers subagents and compaction too
-		m.tokens = plus(m.tokens, tokens{Input: u.Input, CacheWrite: u.CacheWrite, CacheRead: u.CacheRead, Output: u.Output})
-		cost += u.Cost
-	}
-	if len(r.ByModel) == 0 {
-		m.tokens = plus(m.tokens, r.Usage)
-		if m.totalCost == nil {
-			cost += r.TotalCost
-		} else {
-			cost += max(r.TotalCost-*m.totalCost, 0)
-		}
-	}
-	m.cost, m.totalCost = &cost, new(r.TotalCost)
+	m.settled = m.settled.plus(recent).raisedTo(r.Total.amount(), m.before)
+	m.results++
 }
 
+func (m *meter) used() amount {
+	sum := m.settled
+	for _, t := range m.unsettled {
+		sum = sum.plus(t.amount())
+	}
+	return sum
+}
+
+// usage is that of this turn.
 func (m *meter) usage() agent.Usage {
-	sum := m.tokens
-	for _, used := range m.unsettled {
-		sum = plus(sum, used)
+	used := m.used()
+	switch {
+	case m.results > 0:
+		return agent.Usage{Tokens: &used.Tokens, CostUSD: &used.cost}
+	case len(m.unsettled) > 0:
+		return agent.Usage{Tokens: &used.Tokens}
 	}
-	return agent.Usage{Tokens: sum, CostUSD: m.cost}
+	return agent.Usage{}
 }
 
-func plus(sum *agent.Tokens, t tokens) *agent.Tokens {
-	if sum == nil {
-		sum = &agent.Tokens{}
+// total is what has been reported of the whole conversation, with this turn.
+func (m *meter) total() agent.Usage {
+	total := m.before.plus(m.used())
+	if total == (amount{}) {
+		return agent.Usage{}
 	}
-	return &agent.Tokens{
-		Input:  sum.Input + t.Input + t.CacheWrite,
-		Cached: sum.Cached + t.CacheRead,
-		Output: sum.Output + t.Output,
-	}
+	return agent.Usage{Tokens: &total.Tokens, CostUSD: &total.cost}
 }

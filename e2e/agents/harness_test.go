@@ -1,0 +1,183 @@
+//go:build e2e
+
+// Package agents_test runs each adapter on its real CLI, against the scripted
+// model server.
+package agents_test
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/tewake/tewake/e2e/model"
+	"github.com/tewake/tewake/e2e/rig"
+	"github.com/tewake/tewake/internal/agent"
+	"github.com/tewake/tewake/internal/agent/claude"
+	"github.com/tewake/tewake/internal/agent/codex"
+	"github.com/tewake/tewake/internal/proc"
+	"github.com/tewake/tewake/internal/role"
+	"github.com/tewake/tewake/internal/submit"
+)
+
+var adapters = map[string]agent.Agent{"claude": claude.New(), "codex": codex.New()}
+
+const schema = `{"type":"object","properties":{"summary":{"type":"string"}},"required":["summary"]}`
+
+type result struct {
+	Summary string `json:"summary"`
+}
+
+// harness is one agent with a workspace, laid out as tewake lays it out.
+type harness struct {
+	*testing.T
+	name   string
+	agent  agent.Agent
+	rig    *rig.Rig
+	model  *model.Server
+	submit submit.Server
+
+	dir, inputs, checkout string
+
+	mu     sync.Mutex
+	script model.Script
+	last   *model.Request
+}
+
+func eachAgent(t *testing.T, test func(*harness)) {
+	t.Parallel()
+	for _, name := range rig.Agents {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(newHarness(t, name))
+		})
+	}
+}
+
+func newHarness(t *testing.T, name string) *harness {
+	h := &harness{T: t, name: name, agent: adapters[name]}
+	h.model = model.Start(t, func(req *model.Request) model.Reply {
+		h.mu.Lock()
+		script := h.script
+		h.last = req
+		h.mu.Unlock()
+		return script(req)
+	})
+	h.rig = rig.New(t, name, h.model)
+	t.Cleanup(func() { h.must(h.submit.Close()) })
+
+	pool := filepath.Join(h.rig.Home, ".cache", "tewake", "my 作業")
+	h.dir, h.inputs, h.checkout = filepath.Join(pool, "work"), filepath.Join(pool, "inputs"), filepath.Join(h.rig.Home, "project")
+	for _, dir := range []string{h.dir, h.inputs, h.checkout} {
+		h.must(os.MkdirAll(dir, 0o755))
+	}
+	git := exec.Command("git", "init", "--quiet", h.dir)
+	git.Env = h.rig.Env
+	h.must(git.Run())
+	return h
+}
+
+// request returns an implementer's turn, for the test to adjust.
+func (h *harness) request() agent.Request {
+	return agent.Request{
+		Role: "implementer", Access: role.Write, Model: h.agent.Info().Models[role.Standard],
+		System: "You are the role under test.", Prompt: "Do the work.", Schema: json.RawMessage(schema),
+		Dir: h.dir, Inputs: h.inputs, Checkout: h.checkout, Scratch: h.TempDir(),
+		Procs: proc.NewOwner(h.TempDir()), Env: h.rig.Env, Timeout: 3 * time.Minute,
+	}
+}
+
+// outcome is all that came of a turn.
+type outcome struct {
+	agent.Response
+	err    error
+	result string         // empty if there was no valid one
+	log    string         // the transcript, described
+	seen   *model.Request // the last request that the model got
+}
+
+func (h *harness) run(ctx context.Context, req agent.Request, script model.Script) outcome {
+	h.Helper()
+	h.mu.Lock()
+	h.script, h.last = script, nil
+	h.mu.Unlock()
+	slot, err := h.submit.Open(req.Schema)
+	h.must(err)
+	defer slot.Close()
+	if req.Submit == nil {
+		req.Submit = slot.Endpoint
+	}
+	var transcript bytes.Buffer
+	req.Transcript = &transcript
+
+	var out outcome
+	out.Response, out.err = h.agent.Run(ctx, req)
+	submitted, _ := slot.Result(out.Final)
+	out.result = string(submitted)
+	for line := range bytes.Lines(transcript.Bytes()) {
+		for _, text := range h.agent.Describe(line) {
+			out.log += text + "\n"
+		}
+	}
+	h.Logf("transcript:\n%s", out.log)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	out.seen = h.last
+	return out
+}
+
+// play runs a turn that must succeed, in which the model takes the given steps.
+func (h *harness) play(req agent.Request, steps ...model.Reply) outcome {
+	h.Helper()
+	out := h.run(h.Context(), req, func(r *model.Request) model.Reply { return r.Steps(steps...) })
+	h.must(out.err)
+	return out
+}
+
+// fail runs a turn in which every request gets reply, and returns its failure,
+// which must be of the given kind.
+func (h *harness) fail(req agent.Request, reply model.Reply, kind agent.FailureKind) *agent.Failure {
+	h.Helper()
+	out := h.run(h.Context(), req, func(*model.Request) model.Reply { return reply })
+	failure, ok := errors.AsType[*agent.Failure](out.err)
+	if !ok || failure.Kind != kind {
+		h.Fatalf("the turn ended with %v, want a failure of kind %s", out.err, kind)
+	}
+	return failure
+}
+
+func (h *harness) must(err error) {
+	h.Helper()
+	if err != nil {
+		h.Fatal(err)
+	}
+}
+
+func (h *harness) write(path, text string) {
+	h.Helper()
+	h.must(os.MkdirAll(filepath.Dir(path), 0o755))
+	h.must(os.WriteFile(path, []byte(text), 0o644))
+}
+
+func (h *harness) wantIn(what, text string, parts ...string) {
+	h.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			h.Errorf("%s lacks %q:\n%s", what, part, text)
+		}
+	}
+}
+
+func (h *harness) wantNoFile(path string) {
+	h.Helper()
+	if _, err := os.Stat(path); err == nil {
+		h.Errorf("%s was created", path)
+	}
+}
