@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 )
 
 // inherited are the repository's settings that decide whether a file counts as
@@ -19,45 +18,27 @@ var inherited = []string{
 	"core.ignorecase", "core.precomposeunicode", "core.symlinks",
 }
 
-// WriteRepository gives the folder a .git, where there must be none, with a
-// copy of the index and HEAD detached at commit. It reads the user's objects
-// but can remove none, and shares no ref, stash, remote or hook with them.
-func (x *Index) WriteRepository(ctx context.Context, commit string) error {
-	config, err := x.repo.settings(ctx)
+// BorrowerFiles returns, by path, the files of a git directory whose HEAD is
+// detached at commit. It reads r's objects but can remove none, and shares no
+// ref, stash, remote or hook with r. It still needs a refs folder and an index.
+func (r *Repo) BorrowerFiles(ctx context.Context, commit string) (map[string]string, error) {
+	config, err := r.settings(ctx)
 	if err := errors.Join(err, requireIDs(commit)); err != nil {
-		return err
-	}
-	if err := x.writeRepository(commit, config); err != nil {
-		return fmt.Errorf("write the workspace's .git: %w", err)
-	}
-	return nil
-}
-
-func (x *Index) writeRepository(commit string, config settings) error {
-	dir, source := filepath.Join(x.dir, ".git"), x.repo.CommonDir
-	for _, folder := range []string{".", "refs", "info", "objects", "objects/info"} {
-		if err := os.Mkdir(filepath.Join(dir, folder), 0o755); err != nil {
-			return err
-		}
+		return nil, err
 	}
 	files := map[string]string{
 		"HEAD":                    commit + "\n",
-		"config":                  borrowedConfig(config, x.repo.format),
-		"objects/info/alternates": filepath.Join(source, "objects") + "\n",
+		"config":                  borrowedConfig(config, r.format),
+		"objects/info/alternates": filepath.Join(r.CommonDir, "objects") + "\n",
 	}
 	for _, name := range []string{"shallow", "info/exclude", "info/attributes"} {
-		if content, err := os.ReadFile(filepath.Join(source, name)); err == nil {
+		if content, err := os.ReadFile(filepath.Join(r.CommonDir, name)); err == nil {
 			files[name] = string(content)
-		} else if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
-			return err
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("read the repository's settings: %w", err)
 		}
 	}
-	for name, content := range files {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644); err != nil {
-			return err
-		}
-	}
-	return copyIndex(x.file, filepath.Join(dir, "index"))
+	return files, nil
 }
 
 var configQuoting = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)

@@ -2,7 +2,9 @@ package git
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -77,6 +79,25 @@ func (r *Repo) copyOfUserIndex() (*Index, func(), error) {
 		return nil, nil, fmt.Errorf("copy the index: %w", err)
 	}
 	return x, remove, nil
+}
+
+// copyIndex copies an index file, if there is one, with its time: git trusts
+// only those entries that are older than the index.
+func copyIndex(from, to string) error {
+	info, err := os.Stat(from)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	content, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	if err := os.WriteFile(to, content, 0o644); err != nil {
+		return err
+	}
+	return os.Chtimes(to, info.ModTime(), info.ModTime())
 }
 
 type trackedCache struct {

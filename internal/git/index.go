@@ -2,9 +2,7 @@ package git
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -137,23 +135,4 @@ func (x *Index) Stage(ctx context.Context, except []string) (string, error) {
 func (x *Index) writeTree(ctx context.Context) (string, error) {
 	out, err := x.git(ctx, "write-tree")
 	return strings.TrimSpace(out), err
-}
-
-// copyIndex copies an index file, if there is one, with its time: git trusts
-// only those entries that are older than the index.
-func copyIndex(from, to string) error {
-	info, err := os.Stat(from)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	content, err := os.ReadFile(from)
-	if err != nil {
-		return err
-	}
-	if err := os.WriteFile(to, content, 0o644); err != nil {
-		return err
-	}
-	return os.Chtimes(to, info.ModTime(), info.ModTime())
 }

@@ -27,6 +27,9 @@ func (w *Workspace) checkout(ctx context.Context, commit string) error {
 	if _, err := w.repo.Tree(ctx, commit); err != nil {
 		return err
 	}
+	if w.clean == commit && w.indexHolds(commit) && w.Holds(commit) {
+		return errors.Join(w.removeCopies(), w.resetGit(ctx, commit))
+	}
 	if err := os.MkdirAll(w.home, 0o700); err != nil {
 		return err
 	}
@@ -36,10 +39,7 @@ func (w *Workspace) checkout(ctx context.Context, commit string) error {
 	if err := w.placeFiles(ctx, commit); err != nil {
 		return err
 	}
-	if err := removeAll(filepath.Join(w.Dir, ".git")); err != nil {
-		return err
-	}
-	if err := w.index.WriteRepository(ctx, commit); err != nil {
+	if err := w.resetGit(ctx, commit); err != nil {
 		return err
 	}
 	w.clean = commit
@@ -113,8 +113,7 @@ func (w *Workspace) writeFiles(ctx context.Context, commit string) error {
 	if err := w.index.Checkout(ctx, commit); err != nil {
 		return err
 	}
-	w.noteIndex(commit, false)
-	return nil
+	return w.noteIndex(commit, false)
 }
 
 // unlockIndex removes the lock of a git that was killed. No other can be live,

@@ -14,6 +14,7 @@ func TestCheckoutUndoesAnything(t *testing.T) {
 		"edits":                 "echo x >main.go; rm src/a; echo x >new; mkdir empty",
 		"same size and second":  "printf niam >main.go",
 		"commit and stash":      "echo x >main.go; git commit -qam x; echo y >main.go; git stash -q; git remote add origin .",
+		"damaged .git":          "cd .git; echo x >config; rm -r objects HEAD; ln -s ../src objects; mkdir HEAD; touch index.lock",
 		"no .git":               "rm -rf .git",
 		"nested repositories":   "git init -q new; git init -q src",
 		"its own ignore rules":  "mkdir new; echo hidden >new/.gitignore; touch new/hidden; echo x >.gitignore; touch x",

@@ -76,7 +76,9 @@ func (w *Workspace) snapshot(ctx context.Context, message string) (Snapshot, err
 	if err != nil {
 		return Snapshot{}, err
 	}
-	w.noteIndex(commit, w.indexed.settled && commit == parent)
+	if err := w.noteIndex(commit, w.indexed.settled && commit == parent); err != nil {
+		return Snapshot{}, err
+	}
 	changes, err := w.repo.Changes(ctx, parent, commit)
 	return Snapshot{Commit: commit, Changes: changes, Dropped: found.emptied}, err
 }

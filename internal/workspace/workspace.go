@@ -88,9 +88,10 @@ type indexState struct {
 	settled bool
 }
 
-func (w *Workspace) noteIndex(commit string, settled bool) {
-	file, _ := os.Stat(w.indexFile) // nil matches no file later
+func (w *Workspace) noteIndex(commit string, settled bool) error {
+	file, err := os.Stat(w.indexFile)
 	w.indexed = indexState{commit, file, settled}
+	return err
 }
 
 func (w *Workspace) indexHolds(commit string) bool {
