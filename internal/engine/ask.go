@@ -43,6 +43,8 @@ func (s *Scope) Ask(q Question) Answer {
 		answer, ok := s.answerAtHand(asked, q.Ahead)
 		if !ok {
 			x.show(s.key, journal.Warn, fmt.Sprintf("question %s: %s", asked.ID(), text.FirstLine(q.Text)))
+			x.folder.tasksChanged.Store(true) // a failure shows in the tasks' states
+			defer x.folder.tasksChanged.Store(true)
 			s.standAside(func() {
 				s.await(func() (ok bool, _ suspension) {
 					answer, ok = x.answers[asked.Number]

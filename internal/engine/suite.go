@@ -20,6 +20,8 @@ func Suite(ctx context.Context, repo *git.Repo, cfg config.Config, installed fun
 	suite, hasSetup, hasChecks := cfg.Suite()
 	if hasChecks {
 		commits = commits[len(commits)-1:]
+	} else {
+		suite.Checks = []check.Spec{{Name: "test"}, {Name: "lint"}} // unconfigured until found
 	}
 	for _, commit := range commits {
 		if commit == "" || hasSetup && hasChecks {

@@ -1,30 +1,22 @@
 package proc
 
 import (
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/tewake/tewake/internal/git"
 )
 
 var forgeTokens = []string{
 	"GH_TOKEN", "GITHUB_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN", "GITEA_TOKEN",
 }
 
-// repositoryVars would point a child's git at the user's repository. Git sets
-// them for hooks and aliases, from which tewake may have been started.
-var repositoryVars = []string{
-	"GIT_DIR", "GIT_WORK_TREE", "GIT_IMPLICIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR",
-	"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH",
-	"GIT_NAMESPACE", "GIT_PREFIX", "GIT_INTERNAL_SUPER_PREFIX", "GIT_CONFIG",
-	"GIT_GRAFT_FILE", "GIT_SHALLOW_FILE", "GIT_REPLACE_REF_BASE",
-}
-
 // Environ returns the environment for agents and checks: tewake's own, less
 // forge tokens and the variables that point git at a repository.
 func Environ() []string {
-	return Without(os.Environ(), slices.Concat(forgeTokens, repositoryVars)...)
+	return Without(git.Environ(), forgeTokens...)
 }
 
 // Without returns a copy of env that lacks the named variables. It is never nil.

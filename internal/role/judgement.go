@@ -4,7 +4,7 @@ import "errors"
 
 // Judgement is the result of a role that judges.
 type Judgement struct {
-	Summary
+	Account
 	Verdict  Verdict   `json:"verdict" jsonschema:"approve: it can go on. revise: your findings say what to mend. reject: the approach is wrong."`
 	Findings []Finding `json:"findings,omitempty" jsonschema:"Every finding that is open now. Restate an earlier one with its id; leaving it out closes it."`
 }

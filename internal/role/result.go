@@ -1,17 +1,17 @@
 package role
 
 // Result is what a turn ends in. Its JSON is the agent protocol, and is stored.
-// Embedding Summary makes a struct a Result.
+// Embedding Account makes a struct a Result.
 type Result interface {
 	// Common returns the fields that every result has.
-	Common() Summary
+	Common() Account
 	// Validate finds what is wrong in meaning though it fits the schema. The
 	// error's text goes back to the model.
 	Validate() error
 }
 
-// Summary is the part that every result has.
-type Summary struct {
+// Account is the part that every result has.
+type Account struct {
 	Summary   string     `json:"summary" jsonschema:"What you did or found, in one or two plain sentences. The user reads this in the progress log."`
 	Report    string     `json:"report,omitempty" jsonschema:"The details, in Markdown. Later roles and the user read it."`
 	Questions []Question `json:"questions,omitempty" jsonschema:"Only what the user alone can decide. Your work waits for the answers, and you are then asked again."`
@@ -25,14 +25,14 @@ type Question struct {
 }
 
 // Common implements Result.
-func (s Summary) Common() Summary { return s }
+func (a Account) Common() Account { return a }
 
 // Validate implements Result.
-func (Summary) Validate() error { return nil }
+func (Account) Validate() error { return nil }
 
 // Edit is the result of a role that may declare files outside its scope.
 type Edit struct {
-	Summary
+	Account
 	ExtraFiles []ExtraFile `json:"extra_files,omitempty" jsonschema:"Each file that you had to change although it is outside your write scope."`
 }
 

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/tewake/tewake/internal/check"
@@ -16,7 +17,6 @@ import (
 )
 
 // shell runs one check in ws, with its output in the log of that name.
-// With -e, a script of several lines fails when any of them does.
 func (l *Local) shell(ctx context.Context, ws *workspace.Workspace, logName string, spec check.Spec, timeout time.Duration) (check.Result, error) {
 	res := check.Result{Name: spec.Name, Command: spec.Run}
 	log, err := l.openLog(logName, os.O_TRUNC)
@@ -31,7 +31,7 @@ func (l *Local) shell(ctx context.Context, ws *workspace.Workspace, logName stri
 		_, err = fmt.Fprintf(log, "tewake: this commit has no folder %s\n", spec.Dir)
 	} else {
 		exit, err = l.Procs.Run(ctx, proc.Command{
-			Args: []string{"sh", "-ec", spec.Run}, Dir: dir, Env: l.env(ws, "CI=true"),
+			Args: shellArgs(spec.Run), Dir: dir, Env: l.env(ws, "CI=true"),
 			Stdout: log, Stderr: log, Timeout: timeout,
 		})
 	}
@@ -43,6 +43,14 @@ func (l *Local) shell(ctx context.Context, ws *workspace.Workspace, logName stri
 		return res, err
 	}
 	return res, judge(&res, spec, exit.Code)
+}
+
+// shellArgs makes a script of several lines fail when any of them does, as in CI.
+func shellArgs(script string) []string {
+	if strings.Contains(strings.TrimSpace(script), "\n") {
+		return []string{"sh", "-ec", script}
+	}
+	return []string{"sh", "-c", script}
 }
 
 // judge sets the state of res from the exit code and the output.

@@ -62,8 +62,8 @@ func (t *task) implement() bool {
 	}
 	t.claim = reply.Result
 	t.change.Take(reply.Commit, reply.Declared)
-	t.change.Message = steps.CommitMessage(t.Title, t.claim.Summary.Summary, "Tewake-Run: "+t.s.RunID(), "Tewake-Task: "+t.ID)
-	t.log("implementer: " + t.claim.Summary.Summary)
+	t.change.Message = steps.CommitMessage(t.Title, t.claim.Summary, "Tewake-Run: "+t.s.RunID(), "Tewake-Task: "+t.ID)
+	t.log("implementer: " + t.claim.Summary)
 	return true
 }
 
@@ -101,7 +101,7 @@ func (t *task) refactor() {
 		return
 	}
 	view.Commands = t.s.Commands(t.change.Commit)
-	reply := t.refactorer.Turn(t.s, engine.Input[role.Summary]{
+	reply := t.refactorer.Turn(t.s, engine.Input[role.Account]{
 		Prompt: prompts.Render("refactor", view), Files: []engine.File{t.change.Diff()},
 		Commit: t.change.Commit, Writes: engine.Writes{Files: view.Writes},
 	})
@@ -121,12 +121,12 @@ func (t *task) refactor() {
 func (t *task) review(j *steps.Judge) bool {
 	review := t.change.Review(t.s, j, steps.Submission{
 		Purpose: prompts.Render("judge-task", t.view()), Checks: t.checks,
-		Files: append(t.run.plan.files(), engine.File{Name: "implementer.md", Text: steps.Document(implementer.Name, t.claim.Summary)}),
+		Files: append(t.run.plan.files(), engine.File{Name: "implementer.md", Text: steps.Document(implementer.Name, t.claim.Account)}),
 	})
 	if review.Skipped {
 		return true
 	}
-	t.log(review.Judge + ": " + string(review.Verdict) + ": " + review.Summary.Summary)
+	t.log(review.Judge + ": " + string(review.Verdict) + ": " + review.Summary)
 	unconfirmed := t.red() && j == t.codeReviewer && review.Verdict != role.Approve
 	if unconfirmed && !review.HoldsBack() {
 		t.change.Evidence = append(t.change.Evidence, review.Evidence())
@@ -154,7 +154,7 @@ type failureView struct {
 func (t *task) askToRetry() bool {
 	s, change := t.s, t.change
 	view := failureView{taskView: t.view(), Folder: s.Folder() + "/" + t.desk.Folder, Diff: git.Short(change.Stack.Base) + " " + git.Short(change.Commit)}
-	diagnosis := steps.Seat(t.desk, steps.Diagnoser).Turn(s, engine.Input[role.Summary]{
+	diagnosis := steps.Seat(t.desk, steps.Diagnoser).Turn(s, engine.Input[role.Account]{
 		Prompt: prompts.Render("diagnose", view),
 		Files:  slices.Concat(steps.FilesOf(change.Evidence), []engine.File{change.Diff(), {Name: "lifecycle.md", Text: t.lifecycle()}}, t.run.plan.files()),
 		Commit: change.Commit,

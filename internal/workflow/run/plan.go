@@ -77,7 +77,7 @@ type planning struct {
 }
 
 func (p *planning) explore() {
-	reply := steps.Seat(p.desk, explorer).Turn(p.s, engine.Input[role.Summary]{Prompt: prompts.Render("explore", p.request), Commit: p.s.Base()})
+	reply := steps.Seat(p.desk, explorer).Turn(p.s, engine.Input[role.Account]{Prompt: prompts.Render("explore", p.request), Commit: p.s.Base()})
 	if !reply.Skipped {
 		p.exploration = steps.Document("Exploration", reply.Result)
 	}

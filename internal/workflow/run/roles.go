@@ -15,7 +15,7 @@ var embedded embed.FS
 var prompts = steps.NewPrompts(embedded)
 
 var (
-	explorer = role.Role[role.Summary]{Spec: role.Spec{
+	explorer = role.Role[role.Account]{Spec: role.Spec{
 		Name: "explorer", Tier: role.Standard, Access: role.Inspect, Report: "result.md",
 		Instructions: prompts.Instructions("explorer"),
 	}}
@@ -31,7 +31,7 @@ var (
 		Name: "implementer", Tier: role.Standard, Access: role.Write, Report: "result-N.md", Essential: true,
 		Instructions: prompts.Instructions("implementer"),
 	}}
-	refactorer = role.Role[role.Summary]{Spec: role.Spec{
+	refactorer = role.Role[role.Account]{Spec: role.Spec{
 		Name: "refactorer", Tier: role.Standard, Access: role.Write, Report: "result-N.md",
 		Instructions: prompts.Instructions("refactorer"),
 	}}
@@ -49,7 +49,7 @@ type implementation struct {
 
 // planResult is the planner's result.
 type planResult struct {
-	role.Summary
+	role.Account
 	Tasks []plannedTask `json:"tasks"`
 }
 

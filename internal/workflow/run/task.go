@@ -76,7 +76,7 @@ type task struct {
 
 	desk                      *steps.Desk
 	implementer               *steps.Member[implementation]
-	refactorer                *steps.Member[role.Summary]
+	refactorer                *steps.Member[role.Account]
 	codeReviewer, taskManager *steps.Judge
 
 	change  *steps.Change

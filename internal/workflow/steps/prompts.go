@@ -70,6 +70,6 @@ func mustRead(files fs.FS, name string) string {
 const Judging = "judging"
 
 // Document returns a result's summary and report as a Markdown file.
-func Document(title string, result role.Summary) string {
+func Document(title string, result role.Account) string {
 	return strings.TrimSpace("# "+title+"\n\n"+result.Summary+"\n\n"+result.Report) + "\n"
 }

@@ -17,7 +17,7 @@ var (
 		Instructions: requests.Instructions("debugger"),
 	}}
 	// Diagnoser is the debugger when it may only report.
-	Diagnoser = role.Role[role.Summary]{Spec: role.Spec{
+	Diagnoser = role.Role[role.Account]{Spec: role.Spec{
 		Name: Debugger.Name, Tier: Debugger.Tier, Access: role.Inspect, Report: Debugger.Report,
 		Instructions: Debugger.Instructions,
 	}}

@@ -119,7 +119,7 @@ func (v *verification) debug() bool {
 		Commit: fix.Commit,
 		Writes: engine.Writes{Files: fix.Scope(nil)},
 	})
-	v.cause = reply.Result.Summary.Summary
+	v.cause = reply.Result.Summary
 	if len(s.Changed(fix.Commit, reply.Commit)) == 0 {
 		return false
 	}

@@ -1,0 +1,205 @@
+version: "2"
+
+run:
+  build-tags: [e2e]
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+
+linters:
+  default: standard
+  enable: [depguard, errorlint, misspell, nolintlint, unconvert, unparam]
+  settings:
+    misspell:
+      ignore-rules: [judgement]
+    # Imports point down the list in docs/architecture.md. Each rule names the
+    # packages of tewake's that a layer may import; libraries are free.
+    depguard:
+      rules:
+        leaves:
+          list-mode: lax
+          files: ["**/internal/check/**", "**/internal/fault/**", "**/internal/glob/**", "**/internal/redact/**", "**/internal/role/**", "**/internal/slug/**", "**/internal/text/**", "!$test"]
+          allow:
+            - github.com/tewake/tewake/internal/fault$
+          deny:
+            - {pkg: github.com/tewake/tewake/internal, desc: imports point down the layers}
+        libraries:
+          list-mode: lax
+          files: ["**/internal/config/**", "**/internal/git/**", "**/internal/proc/**", "**/internal/toolchain/**", "**/internal/planfile/**", "!$test"]
+          allow:
+            - github.com/tewake/tewake/internal/check
+            - github.com/tewake/tewake/internal/fault
+            - github.com/tewake/tewake/internal/glob
+            - github.com/tewake/tewake/internal/redact
+            - github.com/tewake/tewake/internal/role
+            - github.com/tewake/tewake/internal/slug
+            - github.com/tewake/tewake/internal/text
+            - github.com/tewake/tewake/internal/git$
+          deny:
+            - {pkg: github.com/tewake/tewake/internal, desc: imports point down the layers}
+        journal:
+          list-mode: lax
+          files: ["**/internal/journal/**", "!$test"]
+          allow:
+            - github.com/tewake/tewake/internal/check
+            - github.com/tewake/tewake/internal/fault
+            - github.com/tewake/tewake/internal/glob
+            - github.com/tewake/tewake/internal/redact
+            - github.com/tewake/tewake/internal/role
+            - github.com/tewake/tewake/internal/slug
+            - github.com/tewake/tewake/internal/text
+            - github.com/tewake/tewake/internal/planfile
+          deny:
+            - {pkg: github.com/tewake/tewake/internal, desc: imports point down the layers}
+        stores:
+          list-mode: lax
+          files: ["**/internal/status/**", "**/internal/workspace/**", "!$test"]
+          allow:
+            - github.com/tewake/tewake/internal/check
+            - github.com/tewake/tewake/internal/fault
+            - github.com/tewake/tewake/internal/glob
+            - github.com/tewake/tewake/internal/redact
+            - github.com/tewake/tewake/internal/role
+            - github.com/tewake/tewake/internal/slug
+            - github.com/tewake/tewake/internal/text
+            - github.com/tewake/tewake/internal/config
+            - github.com/tewake/tewake/internal/git
+            - github.com/tewake/tewake/internal/proc
+            - github.com/tewake/tewake/internal/toolchain
+            - github.com/tewake/tewake/internal/planfile
+            - github.com/tewake/tewake/internal/journal
+          deny:
+            - {pkg: github.com/tewake/tewake/internal, desc: imports point down the layers}
+        agents:
+          list-mode: lax
+          files: ["**/internal/agent/**", "**/internal/submit/**", "!$test"]
+          allow:
+            - github.com/tewake/tewake/internal/check
+            - github.com/tewake/tewake/internal/fault
+            - github.com/tewake/tewake/internal/glob
+            - github.com/tewake/tewake/internal/redact
+            - github.com/tewake/tewake/internal/role
+            - github.com/tewake/tewake/internal/slug
+            - github.com/tewake/tewake/internal/text
+            - github.com/tewake/tewake/internal/config
+            - github.com/tewake/tewake/internal/git
+            - github.com/tewake/tewake/internal/proc
+            - github.com/tewake/tewake/internal/toolchain
+            - github.com/tewake/tewake/internal/agent$
+            - github.com/tewake/tewake/internal/agent/stream
+          deny:
+            - {pkg: github.com/tewake/tewake/internal, desc: imports point down the layers}
+        work:
+          list-mode: lax
+          files: ["**/internal/turn/**", "**/internal/land/**", "!$test"]
+          allow:
+            - github.com/tewake/tewake/internal/check
+            - github.com/tewake/tewake/internal/fault
+            - github.com/tewake/tewake/internal/glob
+            - github.com/tewake/tewake/internal/redact
+            - github.com/tewake/tewake/internal/role
+            - github.com/tewake/tewake/internal/slug
+            - github.com/tewake/tewake/internal/text
+            - github.com/tewake/tewake/internal/config
+            - github.com/tewake/tewake/internal/git
+            - github.com/tewake/tewake/internal/proc
+            - github.com/tewake/tewake/internal/toolchain
+            - github.com/tewake/tewake/internal/journal
+            - github.com/tewake/tewake/internal/workspace
+            - github.com/tewake/tewake/internal/agent$
+            - github.com/tewake/tewake/internal/submit
+          deny:
+            - {pkg: github.com/tewake/tewake/internal, desc: imports point down the layers}
+        engine:
+          list-mode: lax
+          files: ["**/internal/engine/**", "!$test"]
+          allow:
+            - github.com/tewake/tewake/internal/check
+            - github.com/tewake/tewake/internal/fault
+            - github.com/tewake/tewake/internal/glob
+            - github.com/tewake/tewake/internal/redact
+            - github.com/tewake/tewake/internal/role
+            - github.com/tewake/tewake/internal/slug
+            - github.com/tewake/tewake/internal/text
+            - github.com/tewake/tewake/internal/config
+            - github.com/tewake/tewake/internal/git
+            - github.com/tewake/tewake/internal/proc
+            - github.com/tewake/tewake/internal/toolchain
+            - github.com/tewake/tewake/internal/planfile
+            - github.com/tewake/tewake/internal/journal
+            - github.com/tewake/tewake/internal/status
+            - github.com/tewake/tewake/internal/agent$
+            - github.com/tewake/tewake/internal/turn
+            - github.com/tewake/tewake/internal/land
+          deny:
+            - {pkg: github.com/tewake/tewake/internal, desc: imports point down the layers}
+        workflows:
+          list-mode: lax
+          files: ["**/internal/workflow/**", "!$test"]
+          allow:
+            - github.com/tewake/tewake/internal/check
+            - github.com/tewake/tewake/internal/fault
+            - github.com/tewake/tewake/internal/glob
+            - github.com/tewake/tewake/internal/redact
+            - github.com/tewake/tewake/internal/role
+            - github.com/tewake/tewake/internal/slug
+            - github.com/tewake/tewake/internal/text
+            - github.com/tewake/tewake/internal/git
+            - github.com/tewake/tewake/internal/toolchain
+            - github.com/tewake/tewake/internal/planfile
+            - github.com/tewake/tewake/internal/journal
+            - github.com/tewake/tewake/internal/land
+            - github.com/tewake/tewake/internal/engine
+            - github.com/tewake/tewake/internal/workflow/steps
+          deny:
+            - {pkg: github.com/tewake/tewake/internal, desc: imports point down the layers}
+            - {pkg: os$, desc: every effect goes through the engine}
+            - {pkg: os/exec, desc: every effect goes through the engine}
+            - {pkg: database/sql, desc: every effect goes through the engine}
+            - {pkg: net, desc: every effect goes through the engine}
+        app:
+          list-mode: lax
+          files: ["**/internal/app/**", "**/internal/demo/**", "!$test"]
+          allow:
+            - github.com/tewake/tewake/internal/check
+            - github.com/tewake/tewake/internal/fault
+            - github.com/tewake/tewake/internal/glob
+            - github.com/tewake/tewake/internal/redact
+            - github.com/tewake/tewake/internal/role
+            - github.com/tewake/tewake/internal/slug
+            - github.com/tewake/tewake/internal/text
+            - github.com/tewake/tewake/internal/config
+            - github.com/tewake/tewake/internal/git
+            - github.com/tewake/tewake/internal/proc
+            - github.com/tewake/tewake/internal/toolchain
+            - github.com/tewake/tewake/internal/planfile
+            - github.com/tewake/tewake/internal/journal
+            - github.com/tewake/tewake/internal/status
+            - github.com/tewake/tewake/internal/workspace
+            - github.com/tewake/tewake/internal/agent
+            - github.com/tewake/tewake/internal/turn
+            - github.com/tewake/tewake/internal/engine
+            - github.com/tewake/tewake/internal/workflow
+          deny:
+            - {pkg: github.com/tewake/tewake/internal, desc: imports point down the layers}
+        views:
+          list-mode: lax
+          files: ["**/internal/view/**", "!$test"]
+          allow:
+            - github.com/tewake/tewake/internal/check
+            - github.com/tewake/tewake/internal/fault
+            - github.com/tewake/tewake/internal/glob
+            - github.com/tewake/tewake/internal/redact
+            - github.com/tewake/tewake/internal/role
+            - github.com/tewake/tewake/internal/slug
+            - github.com/tewake/tewake/internal/text
+            - github.com/tewake/tewake/internal/planfile
+            - github.com/tewake/tewake/internal/journal
+            - github.com/tewake/tewake/internal/status
+            - github.com/tewake/tewake/internal/app
+          deny:
+            - {pkg: github.com/tewake/tewake/internal, desc: imports point down the layers}

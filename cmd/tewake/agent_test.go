@@ -1,0 +1,141 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// scriptedAgent is a strict command agent. For a turn it runs the first of
+// these that $WORK/parts has, with sh and in the workspace:
+//
+//	ROLE.TASK.ATTEMPT   ROLE.TASK   ROLE
+//
+// What the part prints is the result, or the whole reply if it has "result" or
+// "error"; nothing means approval. A role that produces something must have a
+// part, and every part must be played.
+//
+// Each turn adds "STEP CONVERSATION" to $WORK/turns, and leaves its request in
+// $WORK/requests, named by its step with dots for slashes: as it came in
+// NAME.json, and its prompt followed by its input files in NAME.
+func scriptedAgent() {
+	if err := play(os.Getenv("WORK")); err != nil {
+		_ = appendLine(filepath.Join(os.Getenv("WORK"), "complaints"), err.Error()) // stderr has it too
+		fmt.Fprintln(os.Stderr, "scripted agent:", err)
+		os.Exit(1)
+	}
+}
+
+// prelude is what every part can call.
+const prelude = `
+await() { n=0; until [ -e "$WORK/$1" ]; do [ $((n += 1)) -lt 3000 ] || exit 9; sleep 0.02; done; }
+signal() { : >"$WORK/$1"; }
+first() { [ ! -e "$WORK/first.$1" ] && signal "first.$1"; }
+`
+
+type request struct {
+	Step, Role, Prompt, Inputs, Conversation string
+	Task                                     struct{ ID string }
+	Attempt                                  int
+}
+
+func play(work string) error {
+	raw, err := io.ReadAll(os.Stdin)
+	if err != nil {
+		return err
+	}
+	var req request
+	if err := json.Unmarshal(raw, &req); err != nil {
+		return err
+	}
+	if err := req.record(work, raw); err != nil {
+		return err
+	}
+	output, err := req.playPart(work)
+	if exit, ok := err.(*exec.ExitError); ok && exit.ExitCode() == 42 { //nolint:errorlint // a crash on purpose
+		os.Exit(42)
+	} else if err != nil {
+		return fmt.Errorf("%s: %w", req.Step, err)
+	}
+	if bytes.HasPrefix(output, []byte(`{"result"`)) || bytes.HasPrefix(output, []byte(`{"error"`)) {
+		_, err := os.Stdout.Write(output)
+		return err
+	}
+	result := cmp.Or(strings.ReplaceAll(string(output), "\n", " "), `{"summary": "scripted", "verdict": "approve"}`)
+	_, err = fmt.Printf(`{"result": %s, "conversation": %q, "usage": {"input_tokens": 100, "output_tokens": 10, "cost_usd": 0.01}}`+"\n",
+		result, cmp.Or(req.Conversation, req.Step))
+	return err
+}
+
+func (r request) record(work string, raw []byte) error {
+	seen := []byte(r.Prompt)
+	inputs, err := os.ReadDir(r.Inputs)
+	if err != nil {
+		return err
+	}
+	for _, input := range inputs {
+		content, err := os.ReadFile(filepath.Join(r.Inputs, input.Name()))
+		if err != nil {
+			return err
+		}
+		seen = fmt.Appendf(seen, "== %s\n%s\n", input.Name(), content)
+	}
+	name := filepath.Join(work, "requests", strings.ReplaceAll(r.Step, "/", "."))
+	if err := cmp.Or(os.WriteFile(name, seen, 0o666), os.WriteFile(name+".json", raw, 0o666)); err != nil {
+		return err
+	}
+	return appendLine(filepath.Join(work, "turns"), r.Step+" "+cmp.Or(r.Conversation, "new"))
+}
+
+func (r request) playPart(work string) ([]byte, error) {
+	attempt := strconv.Itoa(r.Attempt)
+	for _, name := range []string{r.Role + "." + r.Task.ID + "." + attempt, r.Role + "." + r.Task.ID, r.Role} {
+		part, err := os.ReadFile(filepath.Join(work, "parts", name))
+		if err != nil {
+			continue
+		}
+		if err := appendLine(filepath.Join(work, "played"), name); err != nil {
+			return nil, err
+		}
+		cmd := exec.Command("sh", "-ec", prelude+string(part))
+		cmd.Env = append(os.Environ(), "TASK="+r.Task.ID, "ATTEMPT="+attempt, "STEP="+r.Step, "INPUTS="+r.Inputs, "CONVERSATION="+r.Conversation)
+		cmd.Stderr = os.Stderr
+		return cmd.Output()
+	}
+	if slices.Contains([]string{"planner", "implementer", "debugger"}, r.Role) {
+		return nil, fmt.Errorf("the scenario has no part for the %s", r.Role)
+	}
+	return nil, nil
+}
+
+func appendLine(path, line string) error {
+	f, err := os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = f.WriteString(line + "\n")
+	return cmp.Or(err, f.Close())
+}
+
+// unplayed returns what a strict agent holds against a finished scenario.
+func unplayed(work string) (complaints []string) {
+	if text, err := os.ReadFile(filepath.Join(work, "complaints")); err == nil {
+		complaints = append(complaints, string(text))
+	}
+	played, _ := os.ReadFile(filepath.Join(work, "played")) // absent if none was
+	parts, _ := os.ReadDir(filepath.Join(work, "parts"))
+	for _, part := range parts {
+		if !slices.Contains(strings.Split(string(played), "\n"), part.Name()) {
+			complaints = append(complaints, "the part "+part.Name()+" was never played")
+		}
+	}
+	return complaints
+}

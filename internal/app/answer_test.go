@@ -1,0 +1,33 @@
+package app
+
+import (
+	"testing"
+
+	"github.com/tewake/tewake/internal/journal"
+)
+
+func TestParseReply(t *testing.T) {
+	approval := journal.Question{Kind: journal.Approval, Options: []string{"approve", "revise", "reject"}}
+	open := journal.Question{Kind: journal.FromAgent, Options: []string{"Use", "Use both", "はい"}}
+	for _, c := range []struct {
+		q                      journal.Question
+		reply, option, comment string
+		refused                bool
+	}{
+		{q: approval, reply: " APPROVE\n", option: "approve"},
+		{q: approval, reply: "revise use Redis", option: "revise", comment: "use Redis"},
+		{q: approval, reply: "revise：\u3000Redis を使う", option: "revise", comment: "Redis を使う"},
+		{q: approval, reply: "revise", refused: true},
+		{q: approval, reply: "approved-ish", refused: true},
+		{q: approval, reply: "do not approve", refused: true},
+		{q: open, reply: "use both, for now", option: "Use both", comment: "for now"},
+		{q: open, reply: "はい、お願いします", option: "はい", comment: "お願いします"},
+		{q: open, reply: "Useless", comment: "Useless"},
+		{q: open, reply: " ", refused: true},
+	} {
+		option, comment, err := parseReply(c.q, c.reply)
+		if option != c.option || comment != c.comment || (err != nil) != c.refused {
+			t.Errorf("%q: got %q, %q, %v", c.reply, option, comment, err)
+		}
+	}
+}
