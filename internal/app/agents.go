@@ -91,20 +91,20 @@ func (c cast) confirm(shares []steps.Share) error {
 		a := c.agents[p.Agent]
 		if a == nil {
 			return fault.New("there is no agent %q", p.Agent).
-				Remedy("use one of %s, or define it under `agents` in %s", strings.Join(c.names, ", "), config.FileName)
+				Remedy("Use one of %s, or define it under `agents` in %s.", strings.Join(c.names, ", "), config.FileName)
 		}
 		info := a.Info()
 		if !installed(info.Program) {
-			remedy := "install it or mend its command in " + config.FileName
+			remedy := "Install it or mend its command in " + config.FileName
 			if info.Install != "" {
-				remedy = "install it with `" + info.Install + "`"
+				remedy = "Install it with `" + info.Install + "`"
 			}
 			return fault.New("the agent %s is not installed: %s was not found, or is not executable", p.Agent, info.Program).
-				Remedy("%s, or choose another with --agent", remedy)
+				Remedy("%s, or choose another with --agent.", remedy)
 		}
 		if c.cfg.Budget.USD > 0 && info.NoCost {
 			return fault.New("%s reports no cost, so a budget in dollars could not be kept", p.Agent).
-				Remedy("bound the run with --budget-tokens or --budget-turns instead")
+				Remedy("Bound the run with --budget-tokens or --budget-turns instead.")
 		}
 	}
 	return nil
@@ -120,7 +120,7 @@ func (c cast) noAgent() error {
 		}
 	}
 	return fault.New("no coding agent is installed (looked for %s)", strings.Join(programs, ", ")).
-		Remedy("install one with %s; `tewake demo` needs none", strings.Join(installs, " or "))
+		Remedy("Install one with %s; `tewake demo` needs none.", strings.Join(installs, " or "))
 }
 
 func installed(program string) bool {

@@ -31,7 +31,7 @@ func (a *App) Answer(ref, questionID, reply string) (status.Run, error) {
 		return status.Run{}, err
 	}
 	if err := a.post(r, q, reply, journal.ByCommand); errors.Is(err, journal.ErrAnswered) {
-		return status.Run{}, fault.New("%s has just been answered", q.ID()).Remedy("see `tewake logs %d`", r.Number)
+		return status.Run{}, fault.New("%s has just been answered", q.ID()).Remedy("See `tewake logs %d`.", r.Number)
 	} else if err != nil {
 		return status.Run{}, err
 	}
@@ -43,7 +43,7 @@ func outsideTurn(what string) error {
 	if os.Getenv(proc.MarkVar) == "" {
 		return nil
 	}
-	return fault.New("%s is refused inside a turn", what).Remedy("only a person can consent; an agent puts what it needs in its result's `questions`")
+	return fault.New("%s is refused inside a turn", what).Remedy("Only a person can consent; an agent puts what it needs in its result's `questions`.")
 }
 
 func openQuestion(r *journal.Run, id string) (journal.Question, error) {
@@ -52,7 +52,7 @@ func openQuestion(r *journal.Run, id string) (journal.Question, error) {
 		return journal.Question{}, err
 	}
 	if len(open) == 0 || r.Cancelled {
-		return journal.Question{}, fault.New("%s has no open question", r.ID).Remedy("see where it stands with `tewake status %d`", r.Number)
+		return journal.Question{}, fault.New("%s has no open question", r.ID).Remedy("See where it stands with `tewake status %d`.", r.Number)
 	}
 	var ids []string
 	for _, q := range open {
@@ -65,7 +65,7 @@ func openQuestion(r *journal.Run, id string) (journal.Question, error) {
 	if id != "" {
 		problem = fault.New("%s has no open question %q", r.ID, id)
 	}
-	return journal.Question{}, problem.Remedy("give --question with one of %s; `tewake status %d` shows them", strings.Join(ids, ", "), r.Number)
+	return journal.Question{}, problem.Remedy("Give --question with one of %s; `tewake status %d` shows them.", strings.Join(ids, ", "), r.Number)
 }
 
 func (a *App) post(r *journal.Run, q journal.Question, reply string, channel journal.Channel) error {
@@ -90,18 +90,18 @@ func parseReply(q journal.Question, reply string) (option, comment string, err e
 		}
 		comment = strings.TrimLeftFunc(rest, separates)
 		if o == engine.Revise && q.Kind == journal.Approval && comment == "" {
-			return "", "", fault.New("revise needs a comment").Remedy("say what should change, as in `revise use the existing cache`")
+			return "", "", fault.New("revise needs a comment").Remedy("Say what should change, as in `revise use the existing cache`.")
 		}
 		return o, comment, nil
 	}
 	switch {
 	case reply == "":
-		return "", "", fault.New("the answer is empty").Remedy("give an option, or the answer in your own words")
+		return "", "", fault.New("the answer is empty").Remedy("Give an option, or the answer in your own words.")
 	case q.Kind == journal.FromAgent:
 		return "", reply, nil
 	}
 	return "", "", fault.New("%q does not begin with an option of %s", reply, q.ID()).
-		Remedy("begin with one of %s; the words after it are your comment", strings.Join(q.Options, ", "))
+		Remedy("Begin with one of %s; the words after it are your comment.", strings.Join(q.Options, ", "))
 }
 
 func separates(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(":,：、", r) }

@@ -86,7 +86,7 @@ func (a *App) runs() ([]*journal.Run, error) {
 
 func (a *App) find(ref string) (*journal.Run, error) {
 	if a.journal == nil {
-		return nil, fault.New("this repository has no run %q, nor any other", ref).Remedy("start one with `tewake run \"what to do\"`")
+		return nil, fault.New("this repository has no run %q, nor any other", ref).Remedy("Start one with `tewake run \"what to do\"`.")
 	}
 	return a.journal.Find(ref)
 }

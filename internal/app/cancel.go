@@ -25,7 +25,7 @@ func (a *App) Cancel(ctx context.Context, ref string) (status.Run, error) {
 		return s, err
 	}
 	if s.State == journal.Done {
-		return s, fault.New("%s is done, so there is nothing to cancel", r.ID).Remedy("to be rid of its work, delete the branch %s", r.Branch)
+		return s, fault.New("%s is done, so there is nothing to cancel", r.ID).Remedy("To be rid of its work, delete the branch %s.", r.Branch)
 	}
 	if err := r.Post(journal.Message{Kind: journal.Stop, Channel: journal.ByCommand}); err != nil {
 		return s, err

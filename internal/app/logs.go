@@ -95,7 +95,7 @@ func (a *App) Transcripts(ctx context.Context, ref string, q LogQuery, show func
 	})
 	if err == nil && len(read) == 0 {
 		return fault.New("%s has no transcript or check output for %q", r.ID, q.Step).
-			Remedy("`tewake logs %d` shows each step's key in its second column; `tewake clean` removes the transcripts of ended runs", r.Number)
+			Remedy("`tewake logs %d` shows each step's key in its second column; `tewake clean` removes the transcripts of ended runs.", r.Number)
 	}
 	return err
 }

@@ -29,12 +29,12 @@ type RunRequest struct {
 func (a *App) request(req RunRequest) (r run.Request, title string, err error) {
 	r = run.Request{Text: a.masker.String(strings.TrimSpace(req.Text)), Confirm: req.Confirm, OnRed: req.OnRed}
 	if options := run.OnRedOptions(); r.OnRed != "" && !slices.Contains(options, r.OnRed) {
-		return r, "", fault.New("--on-red: there is no choice %q", r.OnRed).Remedy("give one of %s", strings.Join(options, ", "))
+		return r, "", fault.New("--on-red: there is no choice %q", r.OnRed).Remedy("Give one of %s.", strings.Join(options, ", "))
 	}
 	title = strings.TrimLeft(text.FirstLine(r.Text), "# ")
 	if req.Plan == "" {
 		if r.Text == "" {
-			return r, "", fault.New("the request is empty").Remedy("say what to do, as in `tewake run \"add a --verbose flag\"`, or give --file or --plan")
+			return r, "", fault.New("the request is empty").Remedy("Say what to do, as in `tewake run \"add a --verbose flag\"`, or give --file or --plan.")
 		}
 		return r, text.Line(title, 200), nil
 	}
@@ -55,7 +55,7 @@ func (a *App) readPlan(name string) (plan planfile.Plan, title string, err error
 				return plan, "", err
 			}
 			if len(plan.Tasks) == 0 {
-				return plan, "", fault.New("%s has no plan yet", r.ID).Remedy("see where it stands with `tewake status %d`", r.Number)
+				return plan, "", fault.New("%s has no plan yet", r.ID).Remedy("See where it stands with `tewake status %d`.", r.Number)
 			}
 			plan.Text, err = r.FileText(run.PlanFile)
 			return plan, r.Title, err
@@ -75,7 +75,7 @@ func (a *App) readPlan(name string) (plan planfile.Plan, title string, err error
 func ReadPlan(name string) (planfile.Plan, error) {
 	file, err := os.Open(name)
 	if err != nil {
-		return planfile.Plan{}, fault.New("read the plan: %v", err).Remedy("give the path of a Markdown file with a table of tasks")
+		return planfile.Plan{}, fault.New("read the plan: %v", err).Remedy("Give the path of a Markdown file with a table of tasks.")
 	}
 	defer file.Close() //nolint:errcheck // only read
 	return planfile.Read(name, file)

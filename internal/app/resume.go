@@ -87,7 +87,7 @@ func (a *App) continuable(ref string, opts Options) (*journal.Run, []journal.Sta
 	}
 	if r.Cancelled {
 		return nil, nil, fault.New("%s was cancelled", r.ID).
-			Remedy("`tewake apply %d` takes what it landed, and `tewake run --plan %d` builds its plan anew", r.Number, r.Number)
+			Remedy("`tewake apply %d` takes what it landed, and `tewake run --plan %d` builds its plan anew.", r.Number, r.Number)
 	}
 	stages, err := r.Stages()
 	return r, stages, err
@@ -111,7 +111,7 @@ func (a *App) continuation(ctx context.Context, r *journal.Run, opts Options, co
 	job.begin = func(context.Context) (int, error) {
 		if job.lock, err = r.Lock(); errors.Is(err, journal.ErrLive) {
 			return 0, fault.New("%s is already running in another process", r.ID).
-				Remedy("follow it with `tewake logs %d -f`, or stop it with `tewake cancel %d`", r.Number, r.Number)
+				Remedy("Follow it with `tewake logs %d -f`, or stop it with `tewake cancel %d`.", r.Number, r.Number)
 		} else if err != nil {
 			return 0, err
 		}
@@ -147,5 +147,5 @@ func (a *App) head(ctx context.Context, r *journal.Run) (string, error) {
 		return r.Base, err
 	}
 	return "", fault.New("the branch %s has been deleted", r.Branch).
-		Remedy("bring it back with `git branch %s %s`", r.Branch, intents[len(intents)-1].Commit)
+		Remedy("Bring it back with `git branch %s %s`.", r.Branch, intents[len(intents)-1].Commit)
 }

@@ -66,10 +66,10 @@ func checkThen(command string, next []string) error {
 	for _, name := range next {
 		later := commandOrder[slices.Index(commandOrder, command)+1:]
 		if len(later) == 0 {
-			return fault.New("--then: nothing can follow %s", command).Remedy("put %s last", command)
+			return fault.New("--then: nothing can follow %s", command).Remedy("Put %s last.", command)
 		}
 		if !slices.Contains(later, name) {
-			return fault.New("--then: %q cannot follow %s", name, command).Remedy("choose from %s, in that order", strings.Join(later, ","))
+			return fault.New("--then: %q cannot follow %s", name, command).Remedy("Choose from %s, in that order.", strings.Join(later, ","))
 		}
 		command = name
 	}

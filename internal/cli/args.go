@@ -21,24 +21,24 @@ func (c *cli) readText(words []string, file string) (string, error) {
 	name, in := "standard input", c.stdin
 	switch {
 	case file != "" && len(words) > 0:
-		return "", fault.New("the text is given both as words and with --file").Remedy("give one of the two")
+		return "", fault.New("the text is given both as words and with --file").Remedy("Give one of the two.")
 	case file == "-" || len(words) == 1 && words[0] == "-":
 	case file == "":
 		return text.Decode("the command line", []byte(strings.Join(words, " ")))
 	default:
 		f, err := os.Open(file)
 		if err != nil {
-			return "", fault.New("--file: %v", err).Remedy("give the path of a text file")
+			return "", fault.New("--file: %v", err).Remedy("Give the path of a text file.")
 		}
 		defer f.Close() //nolint:errcheck // only read
 		name, in = file, f
 	}
 	data, err := io.ReadAll(io.LimitReader(in, maxText+1))
 	if err != nil {
-		return "", fault.New("%v", err).Remedy("give the path of a text file")
+		return "", fault.New("%v", err).Remedy("Give the path of a text file.")
 	}
 	if len(data) > maxText {
-		return "", fault.New("%s is over the limit of 2 MiB", name).Remedy("put the bulk in a file of the project, and name that in the text")
+		return "", fault.New("%s is over the limit of 2 MiB", name).Remedy("Put the bulk in a file of the project, and name that in the text.")
 	}
 	return text.Decode(name, data)
 }
@@ -48,9 +48,9 @@ func expects(least, most int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		switch {
 		case len(args) < least:
-			return fault.New("%s needs %s", cmd.Name(), strings.Fields(cmd.Use)[1+len(args)]).Remedy("usage: %s", cmd.UseLine())
+			return fault.New("%s needs %s", cmd.Name(), strings.Fields(cmd.Use)[1+len(args)]).Remedy("Usage: %s", cmd.UseLine())
 		case most >= 0 && len(args) > most:
-			return fault.New("%s does not take %q", cmd.Name(), args[most]).Remedy("usage: %s", cmd.UseLine())
+			return fault.New("%s does not take %q", cmd.Name(), args[most]).Remedy("Usage: %s", cmd.UseLine())
 		}
 		return nil
 	}

@@ -37,7 +37,7 @@ func Main(args []string, stdin, stdout, stderr *os.File) int {
 	if _, explained := errors.AsType[*fault.Input](err); err != nil && !c.understood {
 		c.json = slices.Contains(args, "--json") // parsing may have stopped before it
 		if !explained {
-			err = fault.New("%v", err).Remedy("see `%s --help`", cmd.CommandPath())
+			err = fault.New("%v", err).Remedy("See `%s --help`.", cmd.CommandPath())
 		}
 	}
 	return c.exit(ctx, err)

@@ -32,7 +32,7 @@ func (c *cli) jobCommand(cmd *cobra.Command, plan func(context.Context, *app.App
 			"jobs": float64(opts.Jobs), "budget-usd": opts.Budget.USD, "budget-tokens": float64(opts.Budget.Tokens), "budget-turns": float64(opts.Budget.Turns),
 		} {
 			if f.Changed(name) && (value <= 0 || math.IsInf(value, 0) || math.IsNaN(value)) {
-				return fault.New("--%s is %v", name, value).Remedy("give a number above zero, or leave the flag out")
+				return fault.New("--%s is %v", name, value).Remedy("Give a number above zero, or leave the flag out.")
 			}
 		}
 		job, err := plan(ctx, a, args, opts)

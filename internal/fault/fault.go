@@ -20,7 +20,7 @@ func New(format string, args ...any) *Input {
 	return &Input{Message: fmt.Sprintf(format, args...)}
 }
 
-// Remedy sets what the user should do about e, and returns e.
+// Remedy sets what the user should do about e, in sentences, and returns e.
 func (e *Input) Remedy(format string, args ...any) error {
 	e.Hint = fmt.Sprintf(format, args...)
 	return e
@@ -29,7 +29,7 @@ func (e *Input) Remedy(format string, args ...any) error {
 // Explain returns err's text, followed by its remedy if it has one.
 func Explain(err error) string {
 	if input, ok := errors.AsType[*Input](err); ok && input.Hint != "" {
-		return err.Error() + "; " + input.Hint
+		return err.Error() + ". " + input.Hint
 	}
 	return err.Error()
 }

@@ -61,7 +61,7 @@ func (j *Journal) version(newest int) (version int, err error) {
 	}
 	if version > newest {
 		return 0, fault.New("this repository's journal has format %d, and this tewake reads up to %d", version, newest).
-			Remedy("install a newer tewake; the journal was not changed")
+			Remedy("Install a newer tewake; the journal was not changed.")
 	}
 	return version, nil
 }

@@ -95,7 +95,7 @@ func (j *Journal) Find(ref string) (*Run, error) {
 	}
 	if len(found) == 0 {
 		return nil, fault.New("this repository has no run %q", ref).
-			Remedy("give a run's full id, its number, or `last`; `tewake status` lists them")
+			Remedy("Give a run's full id, its number, or `last`; `tewake status` lists them.")
 	}
 	return found[0], nil
 }
