@@ -61,6 +61,9 @@ func TestKill(t *testing.T) {
 			}
 			p.run("sh", "-ec", `for commit in $(git reflog --format=%H tewake/0001-build-it); do
 				git clone -qn . "$TMPDIR/$commit"; (cd "$TMPDIR/$commit"; git checkout -q $commit; sh test.sh); done`)
+			if usage := fmt.Sprintf(`"turns": %d,`, len(p.finishedTurns())); !strings.Contains(p.run("tewake", "status", "1", "--json"), usage) {
+				t.Errorf("the status does not count each finished turn once: want %s", usage)
+			}
 			if dirt := p.run("git", "status", "--porcelain"); dirt != "" {
 				t.Errorf("the user's checkout has changed:\n%s", dirt)
 			}

@@ -144,15 +144,16 @@ func (j *Job) stages(ctx context.Context, executor engine.Executor, first int) (
 		if stage.Over() {
 			continue
 		}
-		switch stage.Standing = j.stage(ctx, executor, stage, scopeOf(stage, all)); stage.State {
+		before, err := j.run.Intents()
+		if err != nil {
+			return worst, err
+		}
+		stage.Standing = j.stage(ctx, executor, stage, scopeOf(stage, all))
+		if err := j.conclude(stage, len(before)); err != nil && stage.Reason != journal.ForDisk {
+			return worst, err
+		}
+		switch stage.State {
 		case journal.Done:
-			entries := []journal.Entry{stage}
-			if len(stage.Next) > 0 {
-				entries = append(entries, newStage(all, stage.Next))
-			}
-			if err := j.run.Write(entries...); err != nil {
-				return worst, err
-			}
 		case journal.Interrupted, journal.Cancelled:
 			return stage.Standing, nil
 		default:
@@ -161,6 +162,28 @@ func (j *Job) stages(ctx context.Context, executor engine.Executor, first int) (
 			}
 		}
 	}
+}
+
+// conclude stores what follows from a stage's end. intents is how many the run
+// had when the stage began.
+func (j *Job) conclude(stage journal.Stage, intents int) error {
+	all, err := j.run.Stages()
+	if err != nil {
+		return err
+	}
+	now, err := j.run.Intents()
+	if err != nil {
+		return err
+	}
+	if len(now) > intents { // what was verified or applied is no longer the whole branch
+		all = outdate(all, func(s journal.Stage) bool { return s.State == journal.Done })
+	}
+	if stage.State == journal.Done {
+		if all[stage.Seq-1] = stage; len(stage.Next) > 0 {
+			all = withStage(all, stage.Next)
+		}
+	}
+	return j.run.Write(entriesOf(all)...)
 }
 
 func (j *Job) stage(ctx context.Context, executor engine.Executor, stage journal.Stage, scope string) journal.Standing {

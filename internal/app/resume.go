@@ -19,35 +19,62 @@ func (a *App) Resume(ctx context.Context, ref string, opts Options) (*Job, error
 		return nil, err
 	}
 	var commands []string
-	for _, stage := range redirect(stages, opts.Then) {
+	for _, stage := range redirect(stages, 1, opts.Then) {
 		if !stage.Over() {
 			commands = append(append(commands, stage.Command), stage.Next...)
 		}
 	}
 	return a.continuation(ctx, r, opts, commands, func(stages []journal.Stage) ([]journal.Stage, int) {
-		return redirect(stages, opts.Then), 1
+		return redirect(stages, 1, opts.Then), 1
 	})
 }
 
-// redirect makes next what follows the last unfinished stage, or a finished run.
-func redirect(stages []journal.Stage, next []string) []journal.Stage {
+// redirect makes next what follows the first unfinished stage with a Seq of at
+// least from, or the whole run if there is none.
+func redirect(stages []journal.Stage, from int, next []string) []journal.Stage {
 	if len(next) == 0 {
 		return stages
 	}
 	stages = slices.Clone(stages)
-	for i, stage := range slices.Backward(stages) {
-		if !stage.Over() {
+	for i, stage := range stages {
+		if stage.Seq >= from && !stage.Over() {
 			stages[i].Next = slices.DeleteFunc(slices.Clone(next), func(name string) bool {
 				return slices.Index(commandOrder, name) <= slices.Index(commandOrder, stage.Command)
 			})
 			return stages
 		}
 	}
-	return append(stages, newStage(stages, next))
+	return withStage(stages, next)
 }
 
-func newStage(stages []journal.Stage, commands []string) journal.Stage {
-	return journal.Stage{Seq: len(stages) + 1, Command: commands[0], Next: commands[1:], Standing: journal.Standing{State: journal.Running}}
+// withStage adds a stage for the first of commands. Unfinished verifying and
+// applying give way to it.
+func withStage(stages []journal.Stage, commands []string) []journal.Stage {
+	stages = outdate(stages, func(s journal.Stage) bool {
+		return !s.Over() && (s.Command == commands[0] || s.Command == applyCommand)
+	})
+	return append(stages, journal.Stage{Seq: len(stages) + 1, Command: commands[0], Next: commands[1:], Standing: journal.Standing{State: journal.Running}})
+}
+
+// outdate returns stages with those outdated that match, the run's own aside.
+func outdate(stages []journal.Stage, match func(journal.Stage) bool) []journal.Stage {
+	stages = slices.Clone(stages)
+	for i, stage := range stages {
+		if stage.Command != runCommand && match(stage) {
+			stages[i].Standing = journal.Standing{State: journal.Outdated}
+		}
+	}
+	return stages
+}
+
+// entriesOf returns what stores stages.
+func entriesOf(stages []journal.Stage) (entries []journal.Entry) {
+	for _, stage := range stages {
+		if entries = append(entries, stage); stage.Over() {
+			entries = append(entries, journal.Withdraw{Stage: stage.Seq})
+		}
+	}
+	return entries
 }
 
 // Verify returns the job of verifying what a run has landed. A verification
@@ -62,16 +89,10 @@ func (a *App) Verify(ctx context.Context, ref string, opts Options) (*Job, error
 	}
 	commands := slices.Concat([]string{verifyCommand}, opts.Then)
 	return a.continuation(ctx, r, opts, commands, func(stages []journal.Stage) ([]journal.Stage, int) {
-		for i, stage := range stages {
-			switch {
-			case stage.Command == runCommand || stage.Over():
-			case stage.Command == verifyCommand && stage.State != journal.Failed:
-				return redirect(stages, opts.Then), stage.Seq
-			default:
-				stages[i].Standing = journal.Standing{State: journal.Cancelled}
-			}
+		if last := stages[len(stages)-1]; last.Command == verifyCommand && !last.Over() && last.State != journal.Failed {
+			return redirect(stages, last.Seq, opts.Then), last.Seq
 		}
-		return append(stages, newStage(stages, commands)), len(stages) + 1
+		return withStage(stages, commands), len(stages) + 1
 	})
 }
 
@@ -124,13 +145,7 @@ func (a *App) continuation(ctx context.Context, r *journal.Run, opts Options, co
 			return 0, err
 		}
 		stages, first := restage(stages)
-		entries := []journal.Entry{pins}
-		for _, stage := range stages {
-			if entries = append(entries, stage); stage.Over() {
-				entries = append(entries, journal.Withdraw{Stage: stage.Seq})
-			}
-		}
-		return first, r.Write(entries...)
+		return first, r.Write(append(entriesOf(stages), pins)...)
 	}
 	return job, nil
 }

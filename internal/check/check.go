@@ -2,7 +2,10 @@
 // comes of them. Its JSON is stored in journals.
 package check
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Spec is one check.
 type Spec struct {
@@ -64,6 +67,26 @@ func (r Report) Failures() Report {
 
 // Green reports whether no check holds work back.
 func (r Report) Green() bool { return len(r.Failures()) == 0 }
+
+// Tolerating returns r with the failures of the named checks tolerated.
+func (r Report) Tolerating(names []string) Report {
+	r = slices.Clone(r)
+	for i, c := range r {
+		if c.State == Failed && slices.Contains(names, c.Name) {
+			r[i].State = Tolerated
+		}
+	}
+	return r
+}
+
+// String lists each check with its state.
+func (r Report) String() string {
+	parts := make([]string, len(r))
+	for i, c := range r {
+		parts[i] = c.Name + " " + string(c.State)
+	}
+	return strings.Join(parts, ", ")
+}
 
 // Names returns the name of each check.
 func (r Report) Names() []string {

@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/tewake/tewake/internal/check"
@@ -20,12 +19,15 @@ type Checks struct {
 	Since string
 	// Landing adds the checks that are kept for the merge queue and verify.
 	Landing bool
+	// Suite, if set to SuiteDigest, makes a stored report hold only while the
+	// checks are the same.
+	Suite string
 }
 
 // Check runs the project's checks on a commit, in a workspace in which no agent
 // works. One that fails is run once more, alone.
 func (s *Scope) Check(c Checks) check.Report {
-	id := journal.Step{Key: s.stepKey("check"), Input: c.Commit, Kind: journal.CheckStep}
+	id := journal.Step{Key: s.stepKey("check"), Input: c.Commit + c.Suite, Kind: journal.CheckStep}
 	return step(s, id, func(*pending) check.Report {
 		report, err := s.x.check(s.x.ctx, id.Key, c, true)
 		s.must(err)
@@ -89,17 +91,12 @@ func (x *execution) due(ctx context.Context, all []check.Spec, c Checks) ([]chec
 }
 
 func (x *execution) showChecks(key string, report check.Report) {
-	level, parts := journal.Good, []string{}
-	for _, result := range report {
-		parts = append(parts, result.Name+" "+string(result.State))
-		if result.State != check.Passed {
-			level = journal.Warn
-		}
-	}
-	if !report.Green() {
-		level = journal.Bad
-	}
-	if len(parts) > 0 {
-		x.show(key, level, strings.Join(parts, ", "))
+	switch {
+	case !report.Green():
+		x.show(key, journal.Bad, report.String())
+	case slices.ContainsFunc(report, func(c check.Result) bool { return c.State != check.Passed }):
+		x.show(key, journal.Warn, report.String())
+	case len(report) > 0:
+		x.show(key, journal.Good, report.String())
 	}
 }

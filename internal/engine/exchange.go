@@ -55,7 +55,7 @@ func (s *Scope) exchange(req turn.Request, judge func(*exchange)) exchange {
 		res := s.persevere(p, &req, player)
 		if res.Failure != nil {
 			x.show(p.Key, journal.Bad, res.Failure.Error())
-			return exchange{Failure: res.Failure, Progress: req.Earlier}
+			return exchange{Failure: res.Failure, Progress: req.Earlier, Commit: res.Commit}
 		}
 		e := exchange{Result: res.Value, Commit: res.Commit, Conversation: res.Conversation, Invalid: res.Missing}
 		judge(&e)

@@ -54,7 +54,7 @@ func Graph[T any](s *Scope, nodes []Node, f func(s *Scope, node int, after []T) 
 				after[k] = outcomes[j]
 			}
 			s.x.spawn(scopes[i], func(s *Scope) {
-				outcomes[i] = group(s, func(s *Scope) T { return f(s, i, after) })
+				outcomes[i] = Once(s, func(s *Scope) T { return f(s, i, after) })
 			}, func() { g.finish(i) })
 		}
 	}

@@ -16,11 +16,17 @@ import (
 
 // Writes is what a role may change.
 type Writes struct {
-	Files []string // globs
+	// Files holds the globs that a plan names. Only they can name a protected path.
+	Files []string
+	// Also holds paths that the work has come to include.
+	Also []string
 	// Approved says that a person approved Files, so that going beyond them is a
 	// question for that person and not only for the reviewer.
 	Approved bool
 }
+
+// All returns the whole scope, as an agent is told it.
+func (w Writes) All() []string { return text.Union(w.Files, w.Also) }
 
 // Everything is the pattern for the whole project, less its protected paths.
 const Everything = "**"
@@ -48,24 +54,19 @@ type guard struct {
 	origin    string
 	writes    Writes
 	protected []string
-	granted   []role.ExtraFile // by the user
+	granted   []role.ExtraFile  // by the user
+	grantedAt map[string]string // the commit that the user saw, for each of them
 	refused   []string
 }
 
 func newGuard(s *Scope, origin string, writes Writes) *guard {
 	cfg := s.x.Config
-	return &guard{s: s, origin: origin, writes: writes, protected: slices.Concat(alwaysProtected, cfg.Protect, cfg.Copy)}
+	return &guard{s: s, origin: origin, writes: writes, grantedAt: map[string]string{}, protected: slices.Concat(alwaysProtected, cfg.Protect, cfg.Copy)}
 }
 
 func (g *guard) judge(commit string, declared []role.ExtraFile, canDeclare bool) (v verdict) {
-	if commit == g.origin {
-		return v
-	}
-	// The turn is paid for, so a signal must not lose it now.
-	changes, err := g.s.x.Repo.Changes(context.WithoutCancel(g.s.x.ctx), g.origin, commit)
-	g.s.must(err)
-	for _, path := range git.Paths(changes) {
-		if g.allows(path) {
+	for _, path := range g.changed(g.origin, commit) {
+		if g.allows(path, commit) {
 			continue
 		}
 		i := slices.IndexFunc(declared, func(f role.ExtraFile) bool {
@@ -84,16 +85,32 @@ func (g *guard) judge(commit string, declared []role.ExtraFile, canDeclare bool)
 	return v
 }
 
-func (g *guard) allows(path string) bool {
-	if toolchain.IsLockFile(path) || glob.Match(g.s.x.Config.Generated, path) ||
-		slices.ContainsFunc(g.granted, func(f role.ExtraFile) bool { return f.Path == path }) {
+func (g *guard) changed(from, to string) []string {
+	if from == to {
+		return nil
+	}
+	// The turn is paid for, so a signal must not lose it now.
+	changes, err := g.s.x.Repo.Changes(context.WithoutCancel(g.s.x.ctx), from, to)
+	g.s.must(err)
+	return git.Paths(changes)
+}
+
+func (g *guard) allows(path, commit string) bool {
+	if toolchain.IsLockFile(path) || glob.Match(g.s.x.Config.Generated, path) {
 		return true
 	}
-	// A protected path is named only by a pattern that is itself protected:
-	// .github/workflows/ci.yml names it, and ** does not.
-	protected := glob.Match(g.protected, path)
+	seen, granted := g.grantedAt[path]
+	if !glob.Match(g.protected, path) {
+		return granted || glob.Match(g.writes.Files, path) || slices.Contains(g.writes.Also, path)
+	}
+	// Consent to a protected path holds for the content that the user saw.
+	if granted && !slices.Contains(g.changed(seen, commit), path) {
+		return true
+	}
+	// A plan names one only by a pattern that is itself protected:
+	// .github/workflows/ci.yml does, and ** does not.
 	return slices.ContainsFunc(g.writes.Files, func(pattern string) bool {
-		return glob.Match([]string{pattern}, path) && (!protected || glob.Match(g.protected, pattern))
+		return glob.Match([]string{pattern}, path) && glob.Match(g.protected, pattern)
 	})
 }
 
@@ -106,6 +123,9 @@ func (g *guard) settle(r role.Spec, task *Task, e exchange, last bool) (commit, 
 	if len(e.Scope.Contested) > 0 {
 		if answer := g.ask(r, task, e); answer.Option == Approve {
 			g.granted = append(g.granted, e.Scope.Contested...)
+			for _, f := range e.Scope.Contested {
+				g.grantedAt[f.Path] = e.Commit
+			}
 		} else {
 			var paths []string
 			for _, f := range e.Scope.Contested {

@@ -36,7 +36,7 @@ func (s *Scope) Land(changes []land.Change) land.Landing {
 			}
 			s.must(err)
 			if landing.Done {
-				p.with = append(p.with, journal.BranchChecks(landing.Report))
+				p.with = append(p.with, journal.BranchChecks{Report: landing.Report, Partial: true})
 			}
 			return landing
 		}
@@ -52,13 +52,23 @@ func (s *Scope) awaitBranch(worktree string) {
 		passes:  x.Prompt != nil,
 	}
 	x.show(s.key, journal.Warn, "waiting to land: "+why.message)
-	for worktree != "" {
-		next := time.Now().Add(lookEvery)
-		s.await(func() (bool, suspension) { return time.Now().After(next), why })
-		var err error
-		worktree, err = x.Repo.CheckedOut(x.ctx, x.Run.Branch)
-		s.must(err)
-	}
+	// Looking is not work: s stays blocked meanwhile, and the run idle.
+	free := false
+	x.scopes.Go(func() {
+		for worktree != "" {
+			select {
+			case <-x.ctx.Done():
+				return
+			case <-time.After(lookEvery):
+			}
+			var err error
+			if worktree, err = x.Repo.CheckedOut(x.ctx, x.Run.Branch); err != nil {
+				x.fault(err)
+			}
+		}
+		x.change(func() { free = true })
+	})
+	s.standAside(func() { s.await(func() (bool, suspension) { return free, why }) })
 }
 
 // ledger keeps the merge queue's intents in the journal.

@@ -17,7 +17,7 @@ import (
 // Say adds a line to the run's progress.
 func (s *Scope) Say(level journal.Level, format string, args ...any) {
 	line := fmt.Sprintf(format, args...)
-	s.note("say", text.Digest(line), func(*pending) { s.x.show(s.key, level, line) })
+	s.note("say", line, func(*pending) { s.x.show(s.key, level, line) })
 }
 
 // Folder returns the run folder's path from the project's root.
@@ -26,8 +26,7 @@ func (s *Scope) Folder() string { return s.x.folder.shown("") }
 // Report writes a file in the run folder, and returns its path from the
 // project's root. An N before the extension stands for the next free number.
 func (s *Scope) Report(name, content string) string {
-	id := journal.Step{Key: s.stepKey("report"), Input: text.Digest(name), Kind: journal.NoteStep}
-	return step(s, id, func(p *pending) string {
+	return step(s, s.noteID("report", name), func(p *pending) string {
 		file, err := s.x.folder.add(name, strings.TrimRight(content, "\n")+"\n")
 		s.must(err)
 		p.with = append(p.with, file)
@@ -37,23 +36,29 @@ func (s *Scope) Report(name, content string) string {
 
 // SetTasks gives the run its tasks, in place of any earlier ones.
 func (s *Scope) SetTasks(tasks []planfile.Task) {
-	s.note("tasks", "", func(p *pending) { p.with = append(p.with, journal.Plan(tasks)) })
+	s.note("tasks", planfile.Digest(tasks), func(p *pending) { p.with = append(p.with, journal.Plan(tasks)) })
 	s.x.folder.tasksChanged.Store(true)
 }
 
 // Mark sets the state of a task.
 func (s *Scope) Mark(task string, state journal.TaskState) {
-	s.note("mark", text.Digest(task, string(state)), func(p *pending) { p.with = append(p.with, journal.Mark{Task: task, State: state}) })
+	s.note("mark", task+" "+string(state), func(p *pending) { p.with = append(p.with, journal.Mark{Task: task, State: state}) })
 	s.x.folder.tasksChanged.Store(true)
 }
 
-// MarkBranch records report as the checks on the head of the run's branch.
+// MarkBranch records report as all the checks on the head of the run's branch.
 func (s *Scope) MarkBranch(report check.Report) {
-	s.note("branch-checks", "", func(p *pending) { p.with = append(p.with, journal.BranchChecks(report)) })
+	s.note("checks", report.String(), func(p *pending) { p.with = append(p.with, journal.BranchChecks{Report: report}) })
 }
 
-func (s *Scope) note(name, input string, do func(*pending)) {
-	step(s, journal.Step{Key: s.stepKey(name), Input: input, Kind: journal.NoteStep}, func(p *pending) struct{} {
+// noteID counts notes by what they are about, so that one which a later release
+// adds or rewords leaves the others their keys.
+func (s *Scope) noteID(kind, about string) journal.Step {
+	return journal.Step{Key: s.stepKey(kind + "-" + text.Digest(about)[:12]), Kind: journal.NoteStep}
+}
+
+func (s *Scope) note(kind, about string, do func(*pending)) {
+	step(s, s.noteID(kind, about), func(p *pending) struct{} {
 		do(p)
 		return struct{}{}
 	})

@@ -54,11 +54,16 @@ func (s *Scope) within(key string) *Scope { return &Scope{x: s.x, key: key, seat
 // Do runs f in a scope of its own and stores what it returns. From then on f,
 // and all inside it, is skipped. name must be one segment of a path.
 func Do[T any](s *Scope, name string, f func(*Scope) T) T {
-	return group(s.within(s.child(name).key), f)
+	return Once(s.within(s.child(name).key), f)
 }
 
-func group[T any](s *Scope, f func(*Scope) T) T {
-	return step(s, journal.Step{Key: s.key, Kind: journal.GroupStep}, func(*pending) T { return f(s) })
+// Once is Do for a scope that is there already and has no other work, such as
+// a branch of All.
+func Once[T any](s *Scope, f func(*Scope) T) T {
+	return step(s, journal.Step{Key: s.key, Kind: journal.GroupStep}, func(p *pending) T {
+		p.with = append(p.with, journal.Withdraw{Stage: s.x.Stage.Seq, Under: s.key + "/"})
+		return f(s)
+	})
 }
 
 // Branch is one of the things that All does at once.

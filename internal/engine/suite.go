@@ -8,6 +8,7 @@ import (
 	"github.com/tewake/tewake/internal/check"
 	"github.com/tewake/tewake/internal/config"
 	"github.com/tewake/tewake/internal/git"
+	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/toolchain"
 	"github.com/tewake/tewake/internal/turn"
 )
@@ -58,6 +59,18 @@ func extend(known, found []check.Spec) []check.Spec {
 		}
 	}
 	return known
+}
+
+// SuiteDigest identifies the base's checks and set-up as they are configured
+// now. It is not a step, so it may differ when a run is resumed.
+func (s *Scope) SuiteDigest() string {
+	suite, err := s.x.suite(s.x.ctx, "", s.Base())
+	s.must(err)
+	parts := slices.Concat(suite.Setup, s.x.Config.Copy)
+	for _, spec := range suite.Checks {
+		parts = append(parts, spec.Name, spec.Dir, spec.Run)
+	}
+	return text.Digest(parts...)
 }
 
 func (x *execution) suite(ctx context.Context, since, commit string) (check.Suite, error) {

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -22,8 +23,7 @@ type supervisor struct {
 	standing  journal.Standing
 	announced journal.Standing
 	prompt    *prompt
-	declined  bool  // the person at the terminal will not answer now
-	open      []int // the questions at which the execution parked; nil if it did not
+	declined  bool // the person at the terminal will not answer now
 }
 
 // prompt is a call of Env.Prompt that is under way.
@@ -98,8 +98,12 @@ func (w *supervisor) flush() error {
 // decide parks the execution if only a later one can go on. It reports whether
 // every scope is blocked.
 func (w *supervisor) decide() (idle bool) {
-	blocked := w.suspensions()
-	if len(blocked) == 0 {
+	blocked, idle := w.suspensions()
+	if idle && len(blocked) == 0 {
+		w.fault(errors.New("internal error: every scope waits for another"))
+		return true
+	}
+	if !idle {
 		w.endPrompt()
 		w.record(journal.Standing{State: journal.Running})
 		return false
@@ -108,12 +112,6 @@ func (w *supervisor) decide() (idle bool) {
 	if q := w.toPrompt(blocked); q != nil {
 		w.startPrompt(*q)
 	} else if w.endPrompt(); !slices.ContainsFunc(blocked, func(s suspension) bool { return s.passes }) {
-		w.open = []int{}
-		for _, s := range blocked {
-			if s.question != nil {
-				w.open = append(w.open, s.question.Number)
-			}
-		}
 		w.halt(standing)
 		return true
 	}
@@ -125,13 +123,13 @@ func (w *supervisor) decide() (idle bool) {
 	return true
 }
 
-// suspensions returns why the scopes are blocked, the most pressing cause
-// first, or nothing while any scope is at work.
-func (w *supervisor) suspensions() (all []suspension) {
+// suspensions reports whether every scope is blocked and if so why, the most
+// pressing cause first.
+func (w *supervisor) suspensions() (all []suspension, idle bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.active > 0 {
-		return nil
+		return nil, false
 	}
 	for _, waiter := range w.waiters {
 		if waiter.why.reason != "" {
@@ -139,7 +137,7 @@ func (w *supervisor) suspensions() (all []suspension) {
 		}
 	}
 	slices.SortStableFunc(all, func(a, b suspension) int { return cmp.Compare(urgency(a), urgency(b)) })
-	return all
+	return all, true
 }
 
 // urgency puts a failure last: a run has failed only when nothing else is left
@@ -208,13 +206,9 @@ func (w *supervisor) finish(end journal.Standing) error {
 	switch end.State {
 	case journal.Interrupted, journal.Cancelled:
 		w.record(journal.Standing{State: journal.Running})
-	case journal.Done:
-		w.Run.Add(journal.Withdraw{Stage: w.Stage.Seq})
+	case journal.Done: // for the caller to store
 	default:
 		w.record(end)
-		if w.open != nil {
-			w.Run.Add(journal.Withdraw{Stage: w.Stage.Seq, Keep: w.open})
-		}
 	}
 	return w.flush()
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tewake/tewake/internal/agent"
 	"github.com/tewake/tewake/internal/fault"
+	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/role"
 	"github.com/tewake/tewake/internal/text"
@@ -69,7 +70,7 @@ func Turn[R role.Result](s *Scope, r role.Role[R], in Input[R]) Reply[R] {
 	s.must(err)
 	req := turn.Request{
 		Step: s.stepKey(r.Name), Role: r.Spec, Schema: schema, Task: in.Task, Attempt: in.Attempt,
-		Prompt: in.Prompt, Files: in.Files, Writes: in.Writes.Files,
+		Prompt: in.Prompt, Files: in.Files, Writes: in.Writes.All(),
 		Commit: in.Commit, Holder: in.Workspace, Conversation: in.Conversation,
 	}
 	s = s.within(req.Step)
@@ -106,6 +107,9 @@ func Turn[R role.Result](s *Scope, r role.Role[R], in Input[R]) Reply[R] {
 
 		answer := s.askAfterFailure(r.Spec, in.Task, e.Failure)
 		if answer.Option == Skip {
+			if e.Commit != "" && e.Commit != in.Commit {
+				s.Say(journal.Warn, "its unfinished edits are kept at %s", git.Short(e.Commit))
+			}
 			return Reply[R]{Commit: in.Commit, Conversation: in.Conversation, Skipped: true}
 		}
 		if answer.Text != "" {

@@ -136,3 +136,14 @@ func (x *Index) writeTree(ctx context.Context) (string, error) {
 	out, err := x.git(ctx, "write-tree")
 	return strings.TrimSpace(out), err
 }
+
+// Ignored returns the untracked paths that git ignores. A folder of nothing
+// else is one path.
+func (x *Index) Ignored(ctx context.Context) ([]string, error) {
+	out, err := x.git(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	paths := records(out)
+	for i := range paths {
+		paths[i] = strings.TrimSuffix(paths[i], "/")
+	}
+	return paths, err
+}

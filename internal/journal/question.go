@@ -37,13 +37,17 @@ type Question struct {
 func (q Question) ID() string { return "q" + strconv.Itoa(q.Number) }
 
 // Ask opens the question of the step with that key and input, and returns it
-// with its number. Asking again gives the same number.
+// with its number. Asking again gives the same number, and with another input
+// closes the earlier question.
 func (r *Run) Ask(stage int, key, input string, q Question) (Question, error) {
 	// What led up to the question must be readable by whoever sees it.
 	if err := r.Write(); err != nil {
 		return q, err
 	}
 	err := r.j.transact(func(tx *sql.Tx) error {
+		if _, err := tx.Exec(`UPDATE questions SET withdrawn = 1 WHERE run = ? AND key = ? AND input != ?`, r.Number, key, input); err != nil {
+			return err
+		}
 		return tx.QueryRow(`INSERT INTO questions (run, number, stage, key, input, question)
 			VALUES (?1, (SELECT coalesce(max(number), 0) + 1 FROM questions WHERE run = ?1), ?2, ?3, ?4, ?5)
 			ON CONFLICT (run, key, input) DO UPDATE SET withdrawn = 0 RETURNING number`,
@@ -59,16 +63,14 @@ func (r *Run) OpenQuestions() ([]Question, error) {
 			AND NOT EXISTS (SELECT 1 FROM inbox WHERE run = q.run AND question = q.number) ORDER BY number`, r.Number)
 }
 
-// Withdraw is the Entry that closes a stage's unanswered questions, but for
-// those that it still waits on.
+// Withdraw is the Entry that closes a stage's unanswered questions, once the
+// steps that asked them will not run again.
 type Withdraw struct {
 	Stage int
-	Keep  []int
+	Under string // only those whose keys begin with this
 }
 
 func (w Withdraw) write(tx *sql.Tx, run int) error {
-	keep := append([]int{}, w.Keep...) // null would match nothing
-	_, err := tx.Exec(`UPDATE questions SET withdrawn = 1 WHERE run = ? AND stage = ? AND number NOT IN (SELECT value FROM json_each(?))`,
-		run, w.Stage, asJSON(&keep))
+	_, err := tx.Exec(`UPDATE questions SET withdrawn = 1 WHERE run = ?1 AND stage = ?2 AND substr(key, 1, length(?3)) = ?3`, run, w.Stage, w.Under)
 	return err
 }

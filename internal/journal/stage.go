@@ -16,6 +16,9 @@ const (
 	Done        State = "done"
 	Failed      State = "failed"
 	Cancelled   State = "cancelled"
+	// Outdated is a stage that has given way to a later one, or that was done
+	// before the branch moved on. It is never a run's state.
+	Outdated State = "outdated"
 )
 
 // Reason is what a run waits for.
@@ -61,5 +64,5 @@ func (r *Run) Stages() ([]Stage, error) {
 	}, `SELECT seq, command, next, state, reason, until, message FROM stages WHERE run = ? ORDER BY seq`, r.Number)
 }
 
-// Over reports whether the stage is done, or has given way to a later one.
-func (s Stage) Over() bool { return s.State == Done || s.State == Cancelled }
+// Over reports whether the stage has nothing left to do.
+func (s Stage) Over() bool { return s.State == Done || s.State == Outdated }

@@ -22,11 +22,12 @@ const (
 	TaskSkipped TaskState = "skipped"
 )
 
-// Plan is the Entry that gives a run its tasks, in place of any earlier ones.
+// Plan is the Entry that gives a run its tasks, in place of any earlier ones. A
+// task that stays keeps its state.
 type Plan []planfile.Task
 
 func (p Plan) write(tx *sql.Tx, run int) error {
-	if _, err := tx.Exec(`DELETE FROM tasks WHERE run = ?`, run); err != nil {
+	if _, err := tx.Exec(`UPDATE tasks SET position = -1 WHERE run = ?`, run); err != nil {
 		return err
 	}
 	for i, task := range p {
@@ -34,11 +35,13 @@ func (p Plan) write(tx *sql.Tx, run int) error {
 		if task.Done {
 			state = TaskDone
 		}
-		if _, err := tx.Exec(`INSERT INTO tasks VALUES (?, ?, ?, ?, ?)`, run, task.ID, i, asJSON(&task), state); err != nil {
+		if _, err := tx.Exec(`INSERT INTO tasks VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET position = excluded.position, task = excluded.task,
+			state = iif(state = 'pending' OR task ->> 'done', excluded.state, state)`, run, task.ID, i, asJSON(&task), state); err != nil {
 			return err
 		}
 	}
-	return nil
+	_, err := tx.Exec(`DELETE FROM tasks WHERE run = ? AND position < 0`, run)
+	return err
 }
 
 // Mark is the Entry that sets a task's state.
@@ -64,16 +67,19 @@ func (r *Run) Tasks() ([]Task, error) {
 		`SELECT task, state FROM tasks WHERE run = ? ORDER BY position`, r.Number)
 }
 
-// BranchChecks is the Entry that records checks on the head of the run's
-// branch. A check that it leaves out keeps its state.
-type BranchChecks check.Report
+// BranchChecks is the Entry that records checks on the head of the run's branch.
+type BranchChecks struct {
+	Report check.Report
+	// Partial keeps the state of the checks that Report leaves out.
+	Partial bool
+}
 
 func (b BranchChecks) write(tx *sql.Tx, run int) error {
 	// Set-up is a result only while it fails.
-	if _, err := tx.Exec(`DELETE FROM checks WHERE run = ? AND name = ?`, run, check.Setup); err != nil {
+	if _, err := tx.Exec(`DELETE FROM checks WHERE run = ? AND (name = ? OR NOT ?)`, run, check.Setup, b.Partial); err != nil {
 		return err
 	}
-	for _, c := range b {
+	for _, c := range b.Report {
 		if _, err := tx.Exec(`INSERT INTO checks VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET state = excluded.state`, run, c.Name, c.State); err != nil {
 			return err
 		}

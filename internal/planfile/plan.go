@@ -41,6 +41,15 @@ func (t Task) MarshalJSON() ([]byte, error) {
 	return json.Marshal(plain(t))
 }
 
+// Digest identifies tasks by what they ask for, however a document lays them out.
+func Digest(tasks []Task) string {
+	var parts []string
+	for _, t := range tasks {
+		parts = append(parts, text.Digest(t.ID, t.Title, t.Description, t.DoneWhen, text.Digest(t.Files...), text.Digest(t.BlockedBy...)))
+	}
+	return text.Digest(parts...)
+}
+
 // Plan is a document and the tasks in it.
 type Plan struct {
 	Tasks []Task `json:"tasks"`

@@ -98,6 +98,9 @@ func (c *checking) run(ctx context.Context, indices []int, again bool) error {
 		if err != nil {
 			return err
 		}
+		if err := ws.DropLeftovers(ctx); err != nil {
+			return err
+		}
 		setup, err := c.setUp(ctx, ws, c.req.Step, c.req.Commit, c.req.Preparation, stamp)
 		c.setup, c.warnings = setup.Report, append(c.warnings, setup.Warnings...)
 		if err != nil || len(c.setup) > 0 {
@@ -143,10 +146,5 @@ func (c *checking) result() CheckResult {
 		}
 		report = append(report, result)
 	}
-	for i, result := range report {
-		if result.State == check.Failed && slices.Contains(c.req.Tolerate, result.Name) {
-			report[i].State = check.Tolerated
-		}
-	}
-	return CheckResult{Report: report, Warnings: c.warnings}
+	return CheckResult{Report: report.Tolerating(c.req.Tolerate), Warnings: c.warnings}
 }

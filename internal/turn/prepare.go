@@ -79,5 +79,8 @@ func (l *Local) setUp(ctx context.Context, ws *workspace.Workspace, step, commit
 	if len(res.Report) > 0 {
 		return res, nil
 	}
+	if err := ws.KeepIgnored(ctx); err != nil {
+		return res, err
+	}
 	return res, ws.SetSetupStamp(stamp)
 }

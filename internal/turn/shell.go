@@ -64,8 +64,7 @@ func judge(res *check.Result, spec check.Spec, code int) error {
 	if err != nil {
 		return err
 	}
-	const tailSize = 64 << 10
-	tail, err := io.ReadAll(io.NewSectionReader(output, max(0, info.Size()-tailSize), tailSize))
+	tail, err := io.ReadAll(io.NewSectionReader(output, max(0, info.Size()-toolchain.TailBytes), toolchain.TailBytes))
 	switch {
 	case err != nil:
 	case toolchain.NoTests(spec, code, string(tail)):

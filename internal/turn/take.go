@@ -38,8 +38,11 @@ func (l *Local) Turn(ctx context.Context, req Request, save func(Progress)) (Res
 
 	note := func(c Conversation) { save(Progress{Workspace: ws.Name, Conversation: c}) }
 	note(req.Conversation)
-	if err := l.converse(ctx, ws, req, req.prompt(ws.Inputs, resumed), note, &res); err != nil || res.Failure != nil {
+	err = l.converse(ctx, ws, req, req.prompt(ws.Inputs, resumed), note, &res)
+	if err != nil || res.Failure != nil {
 		note(res.Conversation)
+	}
+	if err != nil {
 		return res, err
 	}
 	// The turn is paid for, so a signal must not lose it now.

@@ -85,7 +85,8 @@ type Result struct {
 	Failure *agent.Failure
 
 	// Commit is the workspace afterwards, pinned. It is the request's own if
-	// nothing changed or the role only reads, and empty after a Failure.
+	// nothing changed or the role only reads. After a Failure it holds unfinished
+	// edits, if the workspace is still there.
 	Commit       string
 	Conversation Conversation
 	Usage        agent.Usage

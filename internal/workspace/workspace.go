@@ -24,6 +24,7 @@ type Workspace struct {
 	held      note // the commit of the last Checkout that completed
 	copied    note // the paths that Copy has brought since
 	setup     note // the setup stamp, then the folders that setup left
+	kept      note // the ignored paths that are no leftovers
 
 	// What only this process knows.
 	clean   string     // the commit that the files are at; "" once anything may have run
@@ -36,6 +37,7 @@ func newWorkspace(repo *git.Repo, name, home string) *Workspace {
 		Name: name, Dir: in("work"), Inputs: in("inputs"), Scratch: in("scratch"),
 		repo: repo, home: home, index: repo.Index(in("work"), in("index")),
 		indexFile: in("index"), held: note(in("held")), copied: note(in("copied")), setup: note(in("setup")),
+		kept: note(in("kept")),
 	}
 }
 
@@ -71,7 +73,7 @@ func (w *Workspace) Env() []string {
 // discard removes the checkout and all that is known about it.
 func (w *Workspace) discard() error {
 	w.forget()
-	for _, path := range []string{string(w.held), string(w.setup), string(w.copied), w.indexFile, w.Dir} {
+	for _, path := range []string{string(w.held), string(w.setup), string(w.kept), string(w.copied), w.indexFile, w.Dir} {
 		if err := removeAll(path); err != nil {
 			return err
 		}

@@ -43,6 +43,9 @@ func (t *task) inherited() []string {
 	for _, c := range t.change.Stack.Below {
 		ids = append(ids, c.ID)
 	}
+	for i, id := range ids {
+		ids[i] = t.run.taskOf[id]
+	}
 	return ids
 }
 
@@ -50,12 +53,14 @@ func (t *task) inherited() []string {
 func (t *task) implement() bool {
 	t.desk.Attempt++
 	view := t.view()
-	view.Writes, view.Commands = t.change.Scope(t.Files), t.s.Commands(t.change.Commit)
+	writes := t.change.Scope(t.Files)
+	writes.Approved = t.run.plan.approved
+	view.Writes, view.Commands = writes.All(), t.s.Commands(t.change.Commit)
 	reply := t.implementer.Turn(t.s, engine.Input[implementation]{
 		Prompt: prompts.Render("implement", view),
 		Files:  slices.Concat(steps.FilesOf(view.Evidence), t.run.plan.files()),
 		Commit: t.change.Commit,
-		Writes: engine.Writes{Files: view.Writes, Approved: t.run.plan.approved},
+		Writes: writes,
 	})
 	if reply.Skipped {
 		return false
@@ -85,7 +90,11 @@ func (t *task) check() bool {
 }
 
 func (t *task) runChecks(commit string) check.Report {
-	report := t.s.Check(engine.Checks{Commit: commit, Since: t.change.Stack.Head})
+	checks := engine.Checks{Commit: commit, Since: t.change.Stack.Head}
+	if t.ID == t.run.plan.mending {
+		checks = engine.Checks{Commit: commit, Landing: true}
+	}
+	report := t.s.Check(checks)
 	steps.FileChecks(t.s, t.desk.Folder, report)
 	return report
 }
@@ -103,7 +112,7 @@ func (t *task) refactor() {
 	view.Commands = t.s.Commands(t.change.Commit)
 	reply := t.refactorer.Turn(t.s, engine.Input[role.Account]{
 		Prompt: prompts.Render("refactor", view), Files: []engine.File{t.change.Diff()},
-		Commit: t.change.Commit, Writes: engine.Writes{Files: view.Writes},
+		Commit: t.change.Commit, Writes: engine.Writes{Also: view.Writes},
 	})
 	if reply.Commit == t.change.Commit {
 		return

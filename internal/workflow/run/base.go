@@ -19,27 +19,30 @@ const (
 // OnRedOptions lists the values of Request.OnRed.
 func OnRedOptions() []string { return []string{Fix, Tolerate, engine.Abort} }
 
-// baseline is how the base did in the checks, and what the user made of it.
+// baseline is how the base did in the checks, and what the user made of it. It
+// is stored.
 type baseline struct {
-	failures check.Report
-	choice   string
+	Failures check.Report `json:"failures,omitempty"`
+	Choice   string       `json:"choice,omitempty"`
 }
 
 func checkBase(s *engine.Scope, ahead string) baseline {
 	for {
-		report := s.Check(engine.Checks{Commit: s.Base()})
+		// Until the user has chosen, mending the configuration is a way out too.
+		suite := s.SuiteDigest()
+		report := s.Check(engine.Checks{Commit: s.Base(), Landing: true, Suite: suite})
 		steps.FileChecks(s, "", report)
 		s.MarkBranch(report)
-		base := baseline{failures: report.Failures()}
+		base := baseline{Failures: report.Failures()}
 		if report.Green() {
 			return base
 		}
-		base.choice = s.Ask(engine.Question{Ahead: ahead, Question: journal.Question{
-			Kind: journal.RedBase, Options: OnRedOptions(), Text: prompts.Render("red-base", base.failures),
+		base.Choice = s.Ask(engine.Question{Ahead: ahead, About: suite, Question: journal.Question{
+			Kind: journal.RedBase, Options: OnRedOptions(), Text: prompts.Render("red-base", base.Failures),
 		}}).Option
-		switch base.choice {
+		switch base.Choice {
 		case Tolerate:
-			s.MarkBranch(tolerated(base.failures))
+			s.MarkBranch(report.Tolerating(base.Failures.Names()))
 		case engine.Abort:
 			// A resumed run checks again: the cause may have been a missing tool.
 			s.Abort("the checks fail before the run has changed anything")
@@ -48,14 +51,6 @@ func checkBase(s *engine.Scope, ahead string) baseline {
 		}
 		return base
 	}
-}
-
-func tolerated(failures check.Report) check.Report {
-	report := slices.Clone(failures)
-	for i := range report {
-		report[i].State = check.Tolerated
-	}
-	return report
 }
 
 // mendFirst puts a task that makes the failed checks pass before all others.
@@ -72,6 +67,5 @@ func (p *plan) mendFirst(failures check.Report) {
 		t.BlockedBy = append([]string{id}, t.BlockedBy...)
 		tasks = append(tasks, t)
 	}
-	p.tasks = tasks
-	p.evidence = map[string][]steps.Evidence{id: steps.CheckEvidence(failures, "before the run changed anything")}
+	p.tasks, p.mending, p.failures = tasks, id, failures
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/tewake/tewake/internal/engine"
 	"github.com/tewake/tewake/internal/land"
 	"github.com/tewake/tewake/internal/planfile"
+	"github.com/tewake/tewake/internal/role"
 	"github.com/tewake/tewake/internal/slug"
 	"github.com/tewake/tewake/internal/workflow/steps"
 )
@@ -14,6 +15,7 @@ import (
 type build struct {
 	request, language string
 	plan              plan
+	taskOf            map[string]string // the ID of the task behind each change
 }
 
 // outcome is how a task ended. It is stored.
@@ -21,6 +23,8 @@ type outcome struct {
 	// Held is the work that its dependents start from and must land: its own if
 	// it is held, after that of its held ancestors.
 	Held []land.Change `json:"held,omitempty"`
+	// Declared is what a held task changed outside its scope.
+	Declared []role.ExtraFile `json:"declared,omitempty"`
 	// Landed names the tasks that it landed: itself and held ancestors.
 	Landed []string `json:"landed,omitempty"`
 	// Skipped is its ID, if the user left it out.
@@ -31,8 +35,9 @@ type outcome struct {
 func (b *build) all(s *engine.Scope) {
 	todo := slices.DeleteFunc(slices.Clone(b.plan.tasks), func(t planfile.Task) bool { return t.Done })
 	index := map[string]int{}
+	b.taskOf = map[string]string{}
 	for i, t := range todo {
-		index[t.ID] = i
+		index[t.ID], b.taskOf[scopeOf(t)] = i, t.ID
 	}
 	nodes := make([]engine.Node, len(todo))
 	awaited := make([]bool, len(todo))
@@ -47,7 +52,7 @@ func (b *build) all(s *engine.Scope) {
 
 	outcomes := engine.Graph(s, nodes, func(s *engine.Scope, i int, blockers []outcome) outcome {
 		below := heldBy(blockers)
-		t := b.task(s, todo[i], steps.Begin(s, todo[i].ID, below))
+		t := b.task(s, todo[i], steps.Begin(s, scopeOf(todo[i]), below))
 		t.awaited, t.below, t.skipped = awaited[i], below, skippedBy(blockers)
 		return t.build()
 	})
@@ -68,13 +73,15 @@ func (b *build) all(s *engine.Scope) {
 		for _, t := range wave {
 			if !settled[t.ID] {
 				settle(engine.Do(s, scopeOf(t), func(s *engine.Scope) outcome {
-					return b.task(s, t, steps.Continue(s, outcomes[index[t.ID]].Held)).stranded()
+					held := outcomes[index[t.ID]]
+					return b.task(s, t, steps.Continue(s, held.Held, held.Declared)).stranded()
 				}))
 			}
 		}
 	}
 }
 
+// scopeOf names a task's scope, its reports' folder, and its change in the merge queue.
 func scopeOf(t planfile.Task) string { return "task-" + slug.Segment(t.ID) }
 
 // heldBy returns the held work of a task's blockers, each change once and after

@@ -3,11 +3,11 @@ package run
 import (
 	"slices"
 
+	"github.com/tewake/tewake/internal/check"
 	"github.com/tewake/tewake/internal/engine"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/planfile"
 	"github.com/tewake/tewake/internal/role"
-	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/workflow/steps"
 )
 
@@ -23,8 +23,11 @@ type plan struct {
 	document    string
 	exploration string
 	decisions   []steps.Decision
-	approved    bool                        // by a person
-	evidence    map[string][]steps.Evidence // that a task starts with, by its ID
+	approved    bool // by a person
+
+	// mending is the ID of the task that must make the base's failures pass.
+	mending  string
+	failures check.Report
 }
 
 // files returns the plan as input files.
@@ -140,16 +143,7 @@ func (p *planning) ask(objection *steps.Review) engine.Answer {
 	if objection == nil {
 		q.Default = engine.Approve
 	}
-	return p.s.Ask(engine.Question{Question: q, About: digest(p.tasks)})
-}
-
-// digest identifies what a person approves, whichever way a release lays it out.
-func digest(tasks []planfile.Task) string {
-	var parts []string
-	for _, t := range tasks {
-		parts = append(parts, text.Digest(t.ID, t.Title, t.Description, t.DoneWhen, text.Digest(t.Files...), text.Digest(t.BlockedBy...)))
-	}
-	return text.Digest(parts...)
+	return p.s.Ask(engine.Question{Question: q, About: planfile.Digest(p.tasks)})
 }
 
 func (p *planning) note(question string, answer engine.Answer) {

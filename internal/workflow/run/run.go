@@ -25,14 +25,16 @@ func Run(s *engine.Scope, req Request, language string) {
 	var base baseline
 	var p plan
 	engine.All(s,
-		engine.Branch{Name: "base", Run: func(s *engine.Scope) { base = checkBase(s, req.OnRed) }},
+		engine.Branch{Name: "base", Run: func(s *engine.Scope) {
+			base = engine.Once(s, func(s *engine.Scope) baseline { return checkBase(s, req.OnRed) })
+		}},
 		engine.Branch{Name: "plan", Run: func(s *engine.Scope) { p = makePlan(s, req, language) }},
 	)
-	switch base.choice {
+	switch base.Choice {
 	case Fix:
-		p.mendFirst(base.failures)
+		p.mendFirst(base.Failures)
 	case Tolerate:
-		s.Tolerate(base.failures.Names())
+		s.Tolerate(base.Failures.Names())
 	}
 	s.SetTasks(p.tasks)
 	(&build{request: req.Text, language: language, plan: p}).all(s)

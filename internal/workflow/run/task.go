@@ -92,7 +92,9 @@ func (b *build) task(s *engine.Scope, spec planfile.Task, change *steps.Change) 
 		Workspace: s.Key(), Folder: scopeOf(spec), Language: b.language,
 		Task: &engine.Task{ID: spec.ID, Title: spec.Title}, Decisions: slices.Clone(b.plan.decisions),
 	}
-	change.Evidence = append(change.Evidence, b.plan.evidence[spec.ID]...)
+	if spec.ID == b.plan.mending {
+		change.Evidence = append(change.Evidence, steps.CheckEvidence(b.plan.failures, "before the run changed anything")...)
+	}
 	return &task{
 		Task: spec, run: b, s: s, desk: desk, change: change,
 		implementer: steps.Seat(desk, implementer), refactorer: steps.Seat(desk, refactorer),
@@ -102,7 +104,7 @@ func (b *build) task(s *engine.Scope, spec planfile.Task, change *steps.Change) 
 
 func (t *task) hold() outcome {
 	t.end(journal.TaskHeld, journal.Info, "held: its tests fail until a later task makes them pass")
-	return outcome{Held: t.change.Changes()}
+	return outcome{Held: t.change.Changes(), Declared: t.change.Declared}
 }
 
 func (t *task) landed(head string) outcome {
@@ -119,7 +121,11 @@ func (t *task) landed(head string) outcome {
 }
 
 func (t *task) skip() outcome {
-	t.end(journal.TaskSkipped, journal.Warn, "skipped; its work is kept at "+git.Short(t.change.Commit))
+	line := "skipped"
+	if t.change.Commit != t.change.Stack.Base {
+		line += "; its work is kept at " + git.Short(t.change.Commit)
+	}
+	t.end(journal.TaskSkipped, journal.Warn, line)
 	return outcome{Held: t.below, Skipped: t.ID}
 }
 

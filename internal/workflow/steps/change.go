@@ -32,9 +32,9 @@ func Begin(s *engine.Scope, id string, below []land.Change) *Change {
 }
 
 // Continue takes up a change that was held, given with those below it.
-func Continue(s *engine.Scope, held []land.Change) *Change {
+func Continue(s *engine.Scope, held []land.Change, declared []role.ExtraFile) *Change {
 	own := held[len(held)-1]
-	c := &Change{ID: own.ID, Message: own.Message}
+	c := &Change{ID: own.ID, Message: own.Message, Declared: declared}
 	c.standOn(s, s.Stack(held[:len(held)-1], &own))
 	return c
 }
@@ -78,12 +78,13 @@ func (c *Change) Land(s *engine.Scope) land.Landing {
 	return landing
 }
 
-// Scope returns files, and what the change has come to include besides.
-func (c *Change) Scope(files []string) []string {
+// Scope returns what the change's author may write: files, or the whole project
+// if there are none, and what the change has come to include besides.
+func (c *Change) Scope(files []string) engine.Writes {
 	if len(files) == 0 {
 		files = []string{engine.Everything}
 	}
-	return text.Union(files, pathsOf(c.Declared), c.Stack.Conflicts)
+	return engine.Writes{Files: files, Also: text.Union(pathsOf(c.Declared), c.Stack.Conflicts)}
 }
 
 // Take makes an author's turn the change's new state.

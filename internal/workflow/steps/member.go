@@ -78,7 +78,7 @@ func (m *Member[R]) Consult(s *engine.Scope, in engine.Input[R]) engine.Reply[R]
 			return reply
 		}
 		m.ask(s, questions)
-		in.Commit, in.Writes.Files = reply.Commit, slices.Concat(in.Writes.Files, pathsOf(reply.Declared))
+		in.Commit, in.Writes.Also = reply.Commit, slices.Concat(in.Writes.Also, pathsOf(reply.Declared))
 	}
 }
 

@@ -117,7 +117,7 @@ func (v *verification) debug() bool {
 		Prompt: requests.Render("debug", debugView{Request: v.request, Evidence: fix.Evidence, Commands: s.Commands(fix.Commit)}),
 		Files:  append(FilesOf(fix.Evidence), engine.File{Name: "run.diff", Diff: &engine.Range{From: s.Base(), To: fix.Commit}}),
 		Commit: fix.Commit,
-		Writes: engine.Writes{Files: fix.Scope(nil)},
+		Writes: fix.Scope(nil),
 	})
 	v.cause = reply.Result.Summary
 	if len(s.Changed(fix.Commit, reply.Commit)) == 0 {

@@ -1,0 +1,50 @@
+package workspace
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// KeepIgnored makes DropLeftovers spare the ignored paths that are there now,
+// such as those that a setup has just installed.
+func (w *Workspace) KeepIgnored(ctx context.Context) error {
+	ignored, err := w.index.Ignored(ctx)
+	if err == nil {
+		err = w.kept.remove()
+	}
+	if err == nil && len(ignored) > 0 {
+		err = w.kept.add(ignored...)
+	}
+	if err != nil {
+		return fmt.Errorf("note the ignored files of workspace %s: %w", w.Name, err)
+	}
+	return nil
+}
+
+// DropLeftovers removes the ignored paths that earlier commands left, so that
+// stale build output cannot make a check pass. It spares what KeepIgnored and
+// Copy know of, and folders with a CACHEDIR.TAG, whose tools keep them current.
+func (w *Workspace) DropLeftovers(ctx context.Context) error {
+	ignored, err := w.index.Ignored(ctx)
+	spared := slices.Concat(w.kept.read(), w.Copied())
+	for _, name := range ignored {
+		if exists(filepath.Join(w.Dir, name, "CACHEDIR.TAG")) {
+			spared = append(spared, name)
+		}
+	}
+	for _, name := range ignored {
+		nests := func(other string) bool {
+			return strings.HasPrefix(name+"/", other+"/") || strings.HasPrefix(other, name+"/")
+		}
+		if err == nil && !slices.ContainsFunc(spared, nests) {
+			err = removeAll(filepath.Join(w.Dir, name))
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("clear workspace %s: %w", w.Name, err)
+	}
+	return nil
+}
