@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/git"
@@ -18,14 +19,20 @@ type Applied struct {
 	Branch    string       `json:"branch"`
 	Changed   []git.Change `json:"changed"`
 	Conflicts []string     `json:"conflicts"`
+	// Warning says that the run had failed its verification.
+	Warning string `json:"warning,omitempty"`
+
+	empty bool // nothing has landed
 }
 
 // Summary says what happened, and what to do about a conflict.
 func (a Applied) Summary() string {
 	switch {
 	case len(a.Conflicts) > 0:
-		return fmt.Sprintf("nothing was applied: the run's work conflicts with your checkout in %s; commit or stash your changes there, or resolve it with `git merge %s`",
+		return fmt.Sprintf("nothing was applied: the run's work conflicts with your checkout in %s; put your changes aside with `git stash -u`, or commit them and resolve it with `git merge %s`",
 			text.Some(a.Conflicts), a.Branch)
+	case a.empty:
+		return "nothing to apply: nothing has landed on " + a.Branch
 	case len(a.Changed) == 0:
 		return "nothing to apply: your checkout has all that has landed on " + a.Branch
 	}
@@ -48,6 +55,9 @@ func (a *App) Apply(ctx context.Context, ref string) (Applied, error) {
 	// This makes good a `--then apply` that met a conflict.
 	stages, err := r.Stages()
 	for _, stage := range stages {
+		if stage.Command == verifyCommand && stage.State == journal.Failed {
+			applied.Warning = fmt.Sprintf("this run has failed its verification; see `tewake status %d`", r.Number)
+		}
 		if stage.Command == applyCommand && stage.State == journal.Failed {
 			stage.Standing = journal.Standing{State: journal.Done}
 			err = errors.Join(err, r.Write(stage))
@@ -62,8 +72,24 @@ func (a *App) apply(ctx context.Context, r *journal.Run) (Applied, error) {
 	if err != nil {
 		return Applied{}, err
 	}
-	done, err := a.repo.Apply(ctx, r.Base, head)
-	return Applied{r.ID, r.Branch, listOf(done.Changed), listOf(done.Conflicts)}, err
+	before, err := r.Steps(journal.ApplyStep)
+	if err != nil {
+		return Applied{}, err
+	}
+	var earlier []string
+	if len(before) > 0 {
+		last := before[len(before)-1].Input
+		if onBranch, err := a.repo.Reachable(ctx, head, []string{last}); err != nil {
+			return Applied{}, err
+		} else if onBranch[last] {
+			earlier = append(earlier, last)
+		}
+	}
+	done, err := a.repo.Apply(ctx, r.Base, head, earlier...)
+	if err == nil && len(done.Conflicts) == 0 {
+		err = r.Write(journal.Step{Key: applyCommand, Input: head, Kind: journal.ApplyStep, Finished: time.Now()})
+	}
+	return Applied{Run: r.ID, Branch: r.Branch, Changed: listOf(done.Changed), Conflicts: listOf(done.Conflicts), empty: head == r.Base}, err
 }
 
 // apply is the stage of `--then apply`.

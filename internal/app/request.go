@@ -75,7 +75,7 @@ func (a *App) readPlan(name string) (plan planfile.Plan, title string, err error
 func ReadPlan(name string) (planfile.Plan, error) {
 	file, err := os.Open(name)
 	if err != nil {
-		return planfile.Plan{}, fault.New("read the plan: %v", err).Remedy("Give the path of a Markdown file with a table of tasks.")
+		return planfile.Plan{}, fault.New("read the plan: %v", err).Remedy("Give the path of a Markdown file with a table of tasks; --plan also takes an earlier run.")
 	}
 	defer file.Close() //nolint:errcheck // only read
 	return planfile.Read(name, file)

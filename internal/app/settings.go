@@ -2,13 +2,9 @@ package app
 
 import (
 	"cmp"
-	"encoding/json"
-	"fmt"
 	"maps"
 
 	"github.com/tewake/tewake/internal/config"
-	"github.com/tewake/tewake/internal/journal"
-	"github.com/tewake/tewake/internal/workflow/run"
 )
 
 // Options is what the flags of a command that runs agents say. A zero field
@@ -76,32 +72,4 @@ func (s settings) effective() config.Config {
 
 func over(old, given config.Budget) config.Budget {
 	return config.Budget{USD: cmp.Or(given.USD, old.USD), Tokens: cmp.Or(given.Tokens, old.Tokens), Turns: cmp.Or(given.Turns, old.Turns)}
-}
-
-// pinned is a run's pins, decoded.
-type pinned struct {
-	request  run.Request
-	settings settings
-}
-
-func (p pinned) encode() (pins journal.Pins, err error) {
-	if pins.Request, err = json.Marshal(p.request); err == nil {
-		pins.Settings, err = json.Marshal(p.settings)
-	}
-	return pins, err
-}
-
-func readPins(r *journal.Run) (p pinned, err error) {
-	pins, err := r.Pins()
-	if err != nil {
-		return p, err
-	}
-	p.settings.Config = config.Default() // for what a later release adds
-	if err = json.Unmarshal(pins.Request, &p.request); err == nil {
-		err = json.Unmarshal(pins.Settings, &p.settings)
-	}
-	if err != nil {
-		return p, fmt.Errorf("read what %s pinned: %w", r.ID, err)
-	}
-	return p, nil
 }

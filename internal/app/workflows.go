@@ -9,6 +9,7 @@ import (
 	"github.com/tewake/tewake/internal/engine"
 	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/role"
 	"github.com/tewake/tewake/internal/workflow/run"
 	"github.com/tewake/tewake/internal/workflow/steps"
 )
@@ -32,7 +33,9 @@ var workflows = map[string]workflow{
 	runCommand: {run.Outline, run.Run},
 	verifyCommand: {
 		func(run.Request) []steps.Share { return steps.VerifyOutline() },
-		func(s *engine.Scope, req run.Request, language string) { steps.Verify(s, req.Text, language) },
+		func(s *engine.Scope, req run.Request, language string) {
+			steps.Verify(s, req.Text, req.PlanText, language)
+		},
 	},
 }
 
@@ -50,15 +53,24 @@ func knownNames() (names config.Names) {
 	for _, b := range builtIn {
 		names.Agents = append(names.Agents, b.name)
 	}
-	for _, share := range outline(run.Request{}, commandOrder) {
-		if r := share.Role; !slices.Contains(names.Roles, r.Name) {
-			names.Roles = append(names.Roles, r.Name)
-			if r.Essential {
-				names.Required = append(names.Required, r.Name)
-			}
+	for _, r := range allRoles() {
+		if names.Roles = append(names.Roles, r.Name); r.Essential {
+			names.Required = append(names.Required, r.Name)
 		}
 	}
 	return names
+}
+
+// allRoles returns each role of every workflow once, with the most access that it has.
+func allRoles() (roles []role.Spec) {
+	for _, share := range outline(run.Request{}, commandOrder) {
+		if i := slices.IndexFunc(roles, func(r role.Spec) bool { return r.Name == share.Role.Name }); i < 0 {
+			roles = append(roles, share.Role)
+		} else if share.Role.Access == role.Write {
+			roles[i] = share.Role
+		}
+	}
+	return roles
 }
 
 // checkThen makes sure that each of next can follow the one before.

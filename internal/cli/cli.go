@@ -31,8 +31,6 @@ func Main(args []string, stdin, stdout, stderr *os.File) int {
 	c := &cli{streams: newStreams(stdin, stdout, stderr)}
 	root := c.root()
 	root.SetArgs(args)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
 	cmd, err := root.ExecuteContextC(ctx)
 	if _, explained := errors.AsType[*fault.Input](err); err != nil && !c.understood {
 		c.json = slices.Contains(args, "--json") // parsing may have stopped before it
@@ -76,6 +74,8 @@ RUN is a run's id, its number, or "last".`,
 		PersistentPreRun: func(*cobra.Command, []string) { c.understood = true },
 		RunE:             c.overview,
 	}
+	root.SetOut(c.stdout)
+	root.SetErr(c.stderr)
 	root.PersistentFlags().BoolVar(&c.json, "json", false, "print one JSON document; progress goes to standard error")
 	group := func(title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
@@ -89,6 +89,11 @@ RUN is a run's id, its number, or "last".`,
 	group("Look", c.status(), c.logs(), c.diff(), c.tasks())
 	group("Steer", c.answer(), c.resume(), c.cancel())
 	root.AddCommand(c.demo(), c.clean(), c.version())
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		completion.Args = expects(0, 0) // which cobra applies only to a command that runs
+		completion.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+	}
 	return root
 }
 

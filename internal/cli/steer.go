@@ -88,7 +88,9 @@ branch, a run's reports, or work that has not landed.`,
 			case litter.Empty():
 				p.Line("Nothing to clean.")
 			case dryRun || !yes && c.interactive() && !c.agrees(ctx, "Free these? [y/N] "):
-				p.Line("Nothing was freed.")
+				if p.Line("Nothing was freed."); ctx.Err() != nil {
+					return exitInterrupted
+				}
 			default:
 				if err := a.Clean(ctx, litter); err != nil {
 					return err

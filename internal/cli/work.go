@@ -138,6 +138,9 @@ checkout may have moved on. If anything would conflict, nothing is changed.`,
 				if len(applied.Conflicts) == 0 {
 					p.Line("%s", applied.Summary())
 				}
+				if applied.Warning != "" {
+					p.Line("warning: %s", applied.Warning)
+				}
 			})
 			if err == nil && len(applied.Conflicts) > 0 {
 				c.printer(c.stderr).Error(applied.Summary(), "")

@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"path"
 	"strings"
 
 	"github.com/tewake/tewake/internal/journal"
@@ -36,7 +37,7 @@ type Answer = journal.Message
 // which no turn's output can reach.
 func (s *Scope) Ask(q Question) Answer {
 	x := s.x
-	id := journal.Step{Key: s.stepKey("ask-" + string(q.Kind)), Input: q.About, Kind: journal.QuestionStep}
+	id := journal.Step{Key: s.stepKey(q.stepName()), Input: q.About, Kind: journal.QuestionStep}
 	return step(s, id, func(*pending) Answer {
 		asked, err := x.Run.Ask(x.Stage.Seq, id.Key, id.Input, q.Question)
 		s.must(err)
@@ -60,13 +61,21 @@ func (s *Scope) Ask(q Question) Answer {
 // AskAll puts several questions together, and returns once each has its answer.
 func (s *Scope) AskAll(questions []Question) []Answer {
 	answers := make([]Answer, len(questions))
-	branches := make([]Branch, len(questions))
-	for i, q := range questions {
-		branches[i] = Branch{"question", func(s *Scope) { answers[i] = s.Ask(q) }}
+	scopes := make([]*Scope, len(questions))
+	for i, q := range questions { // here, so that they are numbered in order
+		scopes[i] = s.child("question")
+		key := path.Join(scopes[i].key, q.stepName(), "1")
+		stored, err := s.x.Run.Step(key, q.About)
+		if s.must(err); stored.Finished.IsZero() {
+			_, err = s.x.Run.Ask(s.x.Stage.Seq, key, q.About, q.Question)
+			s.must(err)
+		}
 	}
-	s.standAside(func() { All(s, branches...) })
+	s.standAside(func() { s.join(scopes, func(i int, s *Scope) { answers[i] = s.Ask(questions[i]) }) })
 	return answers
 }
+
+func (q Question) stepName() string { return "ask-" + string(q.Kind) }
 
 // Decide is Ask for a question with the option abort, which it never returns:
 // that ends the run for the reason given, and a resumed run asks again.

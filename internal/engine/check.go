@@ -36,9 +36,16 @@ func (s *Scope) Check(c Checks) check.Report {
 }
 
 // Tolerate stops the named checks from holding anything back, for the rest of
-// this stage. It is not a step, so it must not be called inside Do.
+// this stage. It is not a step, so a resumed run must come to it again before
+// the checks that it is meant for.
 func (s *Scope) Tolerate(names []string) {
 	s.x.change(func() { s.x.tolerated = names })
+}
+
+func (x *execution) tolerating() []string {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	return x.tolerated
 }
 
 // checkLanding is the merge queue's check.
@@ -59,12 +66,9 @@ func (x *execution) check(ctx context.Context, key string, c Checks, retry bool)
 	if err != nil {
 		return nil, err
 	}
-	x.mu.Lock()
-	tolerated := x.tolerated
-	x.mu.Unlock()
 	res, err := x.Executor.Check(ctx, turn.CheckRequest{
 		Step: key, Commit: c.Commit, Checks: due, Preparation: x.preparation(suite),
-		Timeout: time.Duration(x.Config.Timeouts.Check), Retry: retry, Tolerate: tolerated,
+		Timeout: time.Duration(x.Config.Timeouts.Check), Retry: retry, Tolerate: x.tolerating(),
 	})
 	if err != nil {
 		return nil, err

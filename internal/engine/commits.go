@@ -2,6 +2,7 @@ package engine
 
 import (
 	"io"
+	"slices"
 
 	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/toolchain"
@@ -38,13 +39,17 @@ func (s *Scope) Unresolved(commit string, paths []string) []string {
 func (s *Scope) Commands(commit string) (lines []string) {
 	suite, err := s.x.suite(s.x.ctx, "", commit)
 	s.must(err)
+	tolerated := s.x.tolerating()
 	for _, spec := range suite.Checks {
-		switch {
-		case spec.Run == "" || spec.AtLanding:
-		case spec.Dir != "":
-			lines = append(lines, spec.Run+"   # in "+spec.Dir)
-		default:
-			lines = append(lines, spec.Run)
+		line := spec.Run
+		if spec.Dir != "" {
+			line += "   # in " + spec.Dir
+		}
+		if slices.Contains(tolerated, spec.Name) {
+			line += "   # failed before this run, and the user tolerates that: do not mend it, and add no new failure"
+		}
+		if spec.Run != "" && !spec.AtLanding {
+			lines = append(lines, line)
 		}
 	}
 	return lines

@@ -96,8 +96,11 @@ func limited(player Player, failure *agent.Failure, n int, deadline time.Time) s
 	} else if until.Before(now) {
 		until = now.Add(time.Second << min(n-1, 10))
 	}
-	return suspension{
-		reason: journal.ForLimit, until: until, passes: until.Before(deadline),
-		message: fmt.Sprintf("%s has reached a usage limit (%s); waiting until %s", player.Agent, text.Line(failure.Message, 200), until.Local().Format(time.DateTime)),
+	why := suspension{reason: journal.ForLimit, until: until, passes: until.Before(deadline)}
+	then := "resume after"
+	if why.passes {
+		then = "waiting until"
 	}
+	why.message = fmt.Sprintf("%s has reached a usage limit (%s); %s %s", player.Agent, text.Line(failure.Message, 200), then, until.Local().Format(time.DateTime+" MST"))
+	return why
 }

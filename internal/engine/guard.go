@@ -144,6 +144,9 @@ func (g *guard) settle(r role.Spec, task *Task, e exchange, last bool) (commit, 
 		if e.Scope.CanDeclare {
 			remedy += " If the work cannot be done without one of them, keep it and list it under `extra_files` with the reason."
 		}
+		if slices.ContainsFunc(stray, func(path string) bool { return glob.Match(g.protected, path) }) {
+			remedy += " Some are protected: keeping one stops the work until the user agrees."
+		}
 		told = append(told, fmt.Sprintf("You changed files outside your write scope:\n%s\n%s Then give the whole result again.", text.Bullets(stray), remedy))
 	}
 	if last {

@@ -20,6 +20,9 @@ func (s *Scope) Say(level journal.Level, format string, args ...any) {
 	s.note("say", line, func(*pending) { s.x.show(s.key, level, line) })
 }
 
+// Remark is Say for what the user must not miss. It stays in the run's status.
+func (s *Scope) Remark(format string, args ...any) { s.Say(journal.Remark, format, args...) }
+
 // Folder returns the run folder's path from the project's root.
 func (s *Scope) Folder() string { return s.x.folder.shown("") }
 

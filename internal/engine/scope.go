@@ -76,9 +76,17 @@ type Branch struct {
 // all have. Unlike Do it stores nothing, so branches may set their caller's
 // variables, each its own.
 func All(s *Scope, branches ...Branch) {
-	left := len(branches)
-	for _, b := range branches {
-		s.x.spawn(s.child(b.Name), b.Run, func() { left-- })
+	scopes := make([]*Scope, len(branches))
+	for i, b := range branches {
+		scopes[i] = s.child(b.Name)
+	}
+	s.join(scopes, func(i int, s *Scope) { branches[i].Run(s) })
+}
+
+func (s *Scope) join(children []*Scope, run func(int, *Scope)) {
+	left := len(children)
+	for i, child := range children {
+		s.x.spawn(child, func(s *Scope) { run(i, s) }, func() { left-- })
 	}
 	s.await(func() (bool, suspension) { return left == 0, suspension{} })
 }

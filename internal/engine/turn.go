@@ -107,6 +107,9 @@ func Turn[R role.Result](s *Scope, r role.Role[R], in Input[R]) Reply[R] {
 
 		answer := s.askAfterFailure(r.Spec, in.Task, e.Failure)
 		if answer.Option == Skip {
+			if !r.Essential {
+				s.Remark("%s was skipped after it failed", s.key)
+			}
 			if e.Commit != "" && e.Commit != in.Commit {
 				s.Say(journal.Warn, "its unfinished edits are kept at %s", git.Short(e.Commit))
 			}
@@ -154,7 +157,7 @@ func (s *Scope) askAfterFailure(r role.Spec, task *Task, failure *agent.Failure)
 	case r.Essential:
 		q.Options, skip = []string{Retry, Abort}, ""
 	}
-	q.Text = fmt.Sprintf("%s failed (%s): %s\nSee `tewake logs %d %s`. retry goes on from where it stopped; %sabort stops the run.",
+	q.Text = fmt.Sprintf("%s failed (%s): %s\nSee `tewake logs %d %s`. retry goes on from where it stopped; %sabort stops the run.\nIf the cause is in tewake.yaml, mend it and resume with --reload.",
 		who, failure.Kind, text.Line(failure.Message, 600), s.x.Run.Number, s.key, skip)
 	return s.Decide(Question{Question: q}, "aborted after the "+r.Name+" failed")
 }

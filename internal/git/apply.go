@@ -23,10 +23,17 @@ var setAside = regexp.MustCompile(`~[0-9a-f]{40,64}$`)
 // checkout, as they are on disk, and leaves their index and HEAD alone. If
 // anything conflicts, or an untracked or ignored file is in the way, it
 // changes nothing. Applying the same work again changes nothing either.
-func (r *Repo) Apply(ctx context.Context, base, tip string) (Applied, error) {
-	work, err := r.deltas(ctx, base, tip)
-	if err != nil {
-		return Applied{}, err
+//
+// earlier holds tips that were applied before. What the files still have of
+// those whole does not count as the user's own edit.
+func (r *Repo) Apply(ctx context.Context, base, tip string, earlier ...string) (Applied, error) {
+	var work []delta
+	for _, commit := range append([]string{tip}, earlier...) {
+		deltas, err := r.deltas(ctx, base, commit)
+		if err != nil {
+			return Applied{}, err
+		}
+		work = append(work, deltas...)
 	}
 	x, remove, err := r.copyOfUserIndex()
 	if err != nil {
@@ -45,6 +52,15 @@ func (r *Repo) Apply(ctx context.Context, base, tip string) (Applied, error) {
 		return Applied{}, err
 	} else if head != "" && head != base {
 		history = append(history, head)
+	}
+	for _, commit := range earlier {
+		again, err := r.mergeTree(ctx, disk, commit, history...)
+		if err != nil {
+			return Applied{}, err
+		}
+		if again.Tree == disk && len(again.Conflicts) == 0 {
+			history = append(history, commit)
+		}
 	}
 	merged, err := r.mergeTree(ctx, disk, tip, history...)
 	if err != nil {

@@ -14,6 +14,8 @@ const (
 	Good Level = "good"
 	Warn Level = "warn"
 	Bad  Level = "bad"
+	// Remark is a warning that outlasts the progress.
+	Remark Level = "remark"
 )
 
 // Event is a line of a run's progress.
@@ -28,6 +30,11 @@ type Event struct {
 func (e Event) write(tx *sql.Tx, run int) error {
 	_, err := tx.Exec(`INSERT INTO events (run, at, subject, level, text) VALUES (?, ?, ?, ?, ?)`, run, millis{&e.At}, e.Subject, e.Level, e.Text)
 	return err
+}
+
+// Remarks returns the text of each event at the level Remark, once.
+func (r *Run) Remarks() ([]string, error) {
+	return list(r.j, itself[string], `SELECT text FROM events WHERE run = ? AND level = ? GROUP BY text ORDER BY min(seq)`, r.Number, Remark)
 }
 
 // Events returns the events after the one with that Seq.

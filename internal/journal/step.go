@@ -17,7 +17,8 @@ const (
 	LandStep     StepKind = "land"
 	QuestionStep StepKind = "question"
 	GitStep      StepKind = "git"
-	NoteStep     StepKind = "note" // a line of progress, a report, a task's state
+	ApplyStep    StepKind = "apply" // its input is the commit that was applied
+	NoteStep     StepKind = "note"  // a line of progress, a report, a task's state
 )
 
 // Step is a journalled unit of a run. As an Entry it adds the step, or brings

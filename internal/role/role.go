@@ -25,6 +25,15 @@ const (
 	Write Access = "write"
 )
 
+// Ability is something beyond its access that a role may use, where its agent has it.
+type Ability string
+
+// The abilities.
+const (
+	Delegate  Ability = "subagents" // the agent's own exploring subagents
+	SearchWeb Ability = "web"
+)
+
 // Spec is a role apart from its result type.
 type Spec struct {
 	Name   string
@@ -33,6 +42,9 @@ type Spec struct {
 	// Essential marks a role without which there is no code. It cannot be
 	// skipped in the configuration.
 	Essential bool
+	Abilities []Ability
+	// Owns says, for people, what a role with write access may change.
+	Owns string
 	// Instructions are the same for every turn, so that providers can cache them.
 	Instructions string
 	// Report names the role's report in the run folder. An N before the

@@ -32,7 +32,9 @@ type Run struct {
 	Tasks     []Task     `json:"tasks"`
 	Checks    []Check    `json:"checks"`
 	Questions []Question `json:"questions"`
-	Usage     Usage      `json:"usage"`
+	// Remarks is what the user should know although it held nothing back.
+	Remarks []string `json:"remarks"`
+	Usage   Usage    `json:"usage"`
 }
 
 // Waiting is what a run waits for.
@@ -85,6 +87,11 @@ func Of(r *journal.Run) (Run, error) {
 	if err != nil {
 		return s, err
 	}
+	remarks, err := r.Remarks()
+	if err != nil {
+		return s, err
+	}
+	s.Remarks = append([]string{}, remarks...)
 
 	states := taskStates(tasks, open)
 	for _, t := range tasks {

@@ -67,7 +67,7 @@ func (sl *Slot) Result(final string) (json.RawMessage, error) {
 	case sl.endpoint.Token != "":
 		return nil, errors.New("no result arrived: call the submit tool with your result")
 	default:
-		return nil, errors.New("no result arrived: give one JSON object that fits the schema")
+		return nil, errors.New("no result arrived: give one JSON object that fits the schema; a program prints it as the \"result\" of its last line")
 	}
 }
 

@@ -41,10 +41,27 @@ func validate(schema *jsonschema.Resolved, result []byte) (json.RawMessage, erro
 	if err != nil {
 		return nil, fmt.Errorf("the result is not valid JSON: %w", err)
 	}
+	dropNulls(value)
 	if err := schema.Validate(value); err != nil {
 		return nil, fmt.Errorf("the result does not fit the schema: %s", reason(err))
 	}
 	return compact.Bytes(), nil
+}
+
+// dropNulls makes a member that is null count as absent, as it does once decoded.
+func dropNulls(value any) {
+	switch v := value.(type) {
+	case map[string]any:
+		for key, member := range v {
+			if dropNulls(member); member == nil {
+				delete(v, key)
+			}
+		}
+	case []any:
+		for _, element := range v {
+			dropNulls(element)
+		}
+	}
 }
 
 // reason keeps both ends of a long message: where the mismatch is, and what

@@ -39,7 +39,7 @@ func (p program) Run(ctx context.Context, req agent.Request) (agent.Response, er
 		return resp, err
 	case out != nil && out.Error != nil:
 		return resp, out.Error.convert()
-	case exit.Code == 0 && last.problem != nil:
+	case last.problem != nil:
 		crash := exit.Crash()
 		crash.Message += fmt.Sprintf(" (its last line %v)", last.problem)
 		return resp, crash
@@ -71,11 +71,13 @@ func (program) Describe(line []byte) []string {
 type lastLine struct {
 	output  *output
 	problem error
+	reply   bool // it cannot be the program's own logging
 }
 
 func (l *lastLine) Line(line []byte) *agent.Failure {
 	l.output, l.problem = parseOutput(line)
+	l.reply = l.output != nil && l.output.final() && onlyProtocol(line)
 	return nil
 }
 
-func (l *lastLine) Done() bool { return l.output != nil && l.output.final() }
+func (l *lastLine) Done() bool { return l.reply }

@@ -109,3 +109,17 @@ func TestDescribe(t *testing.T) {
 		}
 	}
 }
+
+func TestALogLineIsNoReasonToStopTheProgram(t *testing.T) {
+	for line, want := range map[string]bool{
+		`{"result": {"summary": "done"}, "usage": {"input_tokens": 10.0}}`: true,
+		`{"error": {"kind": "auth"}}`:                                      true,
+		`{"level": "info", "result": {"summary": "a sub-step"}}`:           false,
+		`{"result": "3 matches"}`:                                          false,
+	} {
+		var last lastLine
+		if _ = last.Line([]byte(line)); last.Done() != want {
+			t.Errorf("%s: Done is %v", line, !want)
+		}
+	}
+}

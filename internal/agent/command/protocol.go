@@ -76,10 +76,22 @@ func (o *output) result() string {
 // final tells the protocol's last line from a program's own JSON logging.
 func (o *output) final() bool { return o.result() != "" || o.Error != nil }
 
+// onlyProtocol reports whether line has the protocol's keys and no other, and
+// its result, if any, is an object.
+func onlyProtocol(line []byte) bool {
+	var keys struct {
+		Result                     map[string]json.RawMessage
+		Conversation, Usage, Error json.RawMessage
+	}
+	decoder := json.NewDecoder(bytes.NewReader(line))
+	decoder.DisallowUnknownFields()
+	return decoder.Decode(&keys) == nil
+}
+
 type usage struct {
-	Input   *int64   `json:"input_tokens"`
-	Cached  *int64   `json:"cached_tokens"` // not part of Input
-	Output  *int64   `json:"output_tokens"`
+	Input   *float64 `json:"input_tokens"`
+	Cached  *float64 `json:"cached_tokens"` // not part of Input
+	Output  *float64 `json:"output_tokens"`
 	CostUSD *float64 `json:"cost_usd"`
 }
 
@@ -95,11 +107,11 @@ func (u usage) convert() agent.Usage {
 	return converted
 }
 
-func count(n *int64) int64 {
+func count(n *float64) int64 {
 	if n == nil {
 		return 0
 	}
-	return max(*n, 0)
+	return int64(max(*n, 0))
 }
 
 type failure struct {

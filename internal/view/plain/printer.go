@@ -84,7 +84,7 @@ func padding(s string, width int) string {
 	return strings.Repeat(" ", max(0, width-ansi.StringWidth(s)))
 }
 
-var levelStyles = map[journal.Level]style{journal.Good: green, journal.Warn: yellow, journal.Bad: red}
+var levelStyles = map[journal.Level]style{journal.Good: green, journal.Warn: yellow, journal.Remark: yellow, journal.Bad: red}
 
 // Event prints a line of progress.
 func (p Printer) Event(e journal.Event) {

@@ -59,6 +59,9 @@ func (p Printer) Run(r status.Run) {
 	}
 	p.line(span{faint, "  usage    "}, plain("%s", usage(r.Usage)))
 	p.line(span{faint, "  reports  "}, plain("%s", r.Folder))
+	for _, remark := range r.Remarks {
+		p.line(span{faint, "  note     "}, span{yellow, text.Line(remark, 0)})
+	}
 
 	for _, q := range r.Questions {
 		p.line()
@@ -165,7 +168,10 @@ func nextCommands(r status.Run) (all []next) {
 	case r.Live:
 		add("logs", "-f", "follow it")
 	case r.Waiting != nil && r.Waiting.Reason == journal.ForBudget:
-		add("resume", "--budget-turns N", "go on; or --budget-tokens, or --budget-usd")
+		_, unit, _ := strings.Cut(r.Message, "--budget-") // it ends with the flag
+		add("resume", "--budget-"+unit+" N", "go on, with a larger total")
+	case len(r.Questions) > 0:
+		add("resume", "", "go on, once you have answered")
 	default:
 		add("resume", "", "go on")
 	}

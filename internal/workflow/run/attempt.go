@@ -111,7 +111,7 @@ func (t *task) refactor() {
 	}
 	view.Commands = t.s.Commands(t.change.Commit)
 	reply := t.refactorer.Turn(t.s, engine.Input[role.Account]{
-		Prompt: prompts.Render("refactor", view), Files: []engine.File{t.change.Diff()},
+		Prompt: prompts.Render("refactor", view), Files: append(t.run.plan.files(), t.change.Diff()),
 		Commit: t.change.Commit, Writes: engine.Writes{Also: view.Writes},
 	})
 	if reply.Commit == t.change.Commit {
@@ -162,7 +162,10 @@ type failureView struct {
 // whether it should have new attempts.
 func (t *task) askToRetry() bool {
 	s, change := t.s, t.change
-	view := failureView{taskView: t.view(), Folder: s.Folder() + "/" + t.desk.Folder, Diff: git.Short(change.Stack.Base) + " " + git.Short(change.Commit)}
+	view := failureView{taskView: t.view(), Folder: s.Folder() + "/" + t.desk.Folder}
+	if change.Commit != change.Stack.Base {
+		view.Diff = git.Short(change.Stack.Base) + " " + git.Short(change.Commit)
+	}
 	diagnosis := steps.Seat(t.desk, steps.Diagnoser).Turn(s, engine.Input[role.Account]{
 		Prompt: prompts.Render("diagnose", view),
 		Files:  slices.Concat(steps.FilesOf(change.Evidence), []engine.File{change.Diff(), {Name: "lifecycle.md", Text: t.lifecycle()}}, t.run.plan.files()),

@@ -54,6 +54,9 @@ func (b *build) all(s *engine.Scope) {
 		below := heldBy(blockers)
 		t := b.task(s, todo[i], steps.Begin(s, scopeOf(todo[i]), below))
 		t.awaited, t.below, t.skipped = awaited[i], below, skippedBy(blockers)
+		if slices.Contains(t.skipped, b.plan.mending) {
+			s.Tolerate(b.plan.failures.Names()) // or every task would fail as the base does
+		}
 		return t.build()
 	})
 

@@ -28,11 +28,11 @@ var (
 		Instructions: prompts.Instructions("plan-reviewer", steps.Judging),
 	}}
 	implementer = role.Role[implementation]{Spec: role.Spec{
-		Name: "implementer", Tier: role.Standard, Access: role.Write, Report: "result-N.md", Essential: true,
+		Name: "implementer", Tier: role.Standard, Access: role.Write, Report: "result-N.md", Essential: true, Owns: "its task's files",
 		Instructions: prompts.Instructions("implementer"),
 	}}
 	refactorer = role.Role[role.Account]{Spec: role.Spec{
-		Name: "refactorer", Tier: role.Standard, Access: role.Write, Report: "result-N.md",
+		Name: "refactorer", Tier: role.Standard, Access: role.Write, Owns: "what the task changed", Report: "result-N.md",
 		Instructions: prompts.Instructions("refactorer"),
 	}}
 	taskManager = role.Role[role.Judgement]{Spec: role.Spec{

@@ -113,8 +113,8 @@ func (t *task) landed(head string) outcome {
 		t.s.Mark(id, journal.TaskDone)
 	}
 	line := "landed; the branch is at " + git.Short(head)
-	if open := len(t.codeReviewer.Open()) + len(t.taskManager.Open()); open > 0 {
-		line += fmt.Sprintf("; findings left open: %d", open)
+	if t.change.Commit == t.change.Stack.Base && len(inherited) == 0 {
+		line = "done; it changed nothing"
 	}
 	t.end(journal.TaskDone, journal.Good, line)
 	return outcome{Landed: append(inherited, t.ID)}
@@ -130,6 +130,10 @@ func (t *task) skip() outcome {
 }
 
 func (t *task) end(state journal.TaskState, level journal.Level, line string) {
+	if state != journal.TaskSkipped {
+		t.codeReviewer.Remark(t.s, "task "+t.ID)
+		t.taskManager.Remark(t.s, "task "+t.ID)
+	}
 	t.s.Mark(t.ID, state)
 	t.s.Say(level, "%s", line)
 	t.log(line)

@@ -29,6 +29,7 @@ func NewPrompts(files fs.FS) Prompts {
 	return Prompts{files, sync.OnceValue(func() *template.Template {
 		funcs := template.FuncMap{
 			"bullets":  text.Bullets,
+			"brief":    func(s string) string { return text.Line(s, 300) },
 			"fence":    text.Fence,
 			"headline": text.FirstLine,
 			"join":     strings.Join,

@@ -16,6 +16,7 @@ type Judge struct {
 	member *Member[role.Judgement]
 	open   []role.Finding
 	used   []string // every ID so far
+	path   string   // of its last report
 	seen   string   // the commit that it last reviewed
 }
 
@@ -65,6 +66,7 @@ func (j *Judge) Review(s *engine.Scope, in engine.Input[role.Judgement]) Review 
 	j.identify(review.Findings)
 	j.open, j.seen = review.Findings, in.Commit
 	review.Path = j.member.File(s, requests.Render("review", review))
+	j.path = review.Path
 
 	for _, f := range review.Findings {
 		level := journal.Info
@@ -87,8 +89,13 @@ func (j *Judge) Rebased(commit string) {
 	}
 }
 
-// Open returns the findings of the last review.
-func (j *Judge) Open() []role.Finding { return j.open }
+// Remark tells the user of the findings that the last review left open in work
+// that goes on all the same.
+func (j *Judge) Remark(s *engine.Scope, work string) {
+	if len(j.open) > 0 {
+		s.Remark("%s: the %s left %s open; see %s", work, j.member.role.Name, text.Count(len(j.open), "finding"), j.path)
+	}
+}
 
 func (j *Judge) identify(findings []role.Finding) {
 	for _, f := range findings {

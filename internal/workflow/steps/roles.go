@@ -13,7 +13,7 @@ var (
 		Instructions: requests.Instructions("security-scanner", Judging),
 	}}
 	Debugger = role.Role[role.Edit]{Spec: role.Spec{
-		Name: "debugger", Tier: role.Deep, Access: role.Write, Report: "report-N.md",
+		Name: "debugger", Tier: role.Deep, Access: role.Write, Owns: "the project, in verify", Report: "report-N.md",
 		Instructions: requests.Instructions("debugger"),
 	}}
 	// Diagnoser is the debugger when it may only report.

@@ -17,15 +17,22 @@ const verifyRounds = 10
 // Verify returns once the head of the run's branch has passed every check and
 // a security scan. What fails goes to the debugger, whose fix is reviewed and
 // lands like any other change.
-func Verify(s *engine.Scope, request, language string) {
+//
+// plan is the document that the request refers to, if there is one.
+func Verify(s *engine.Scope, request, plan, language string) {
 	desk := &Desk{Workspace: s.Key(), Language: language}
 	v := &verification{
 		s: s, desk: desk, request: request, fix: Begin(s, s.Key(), nil),
 		scanner: Appoint(desk, SecurityScanner), reviewer: Appoint(desk, CodeReviewer), debugger: Seat(desk, Debugger),
 	}
+	if plan != "" {
+		v.files = []engine.File{{Name: "plan.md", Text: plan}}
+	}
 	for {
 		for round := 1; round <= verifyRounds; round++ {
 			if v.inspect() && v.deliver() {
+				v.scanner.Remark(s, "verify")
+				v.reviewer.Remark(s, "verify")
 				s.Release(desk.Workspace)
 				return
 			}
@@ -41,6 +48,7 @@ type verification struct {
 	s       *engine.Scope
 	desk    *Desk
 	request string
+	files   []engine.File // that every role is given
 
 	scanner, reviewer *Judge
 	debugger          *Member[role.Edit]
@@ -53,6 +61,10 @@ type verification struct {
 
 func (v *verification) mended() bool { return v.fix.Commit != v.fix.Stack.Base }
 
+func (v *verification) inputs(commit string) []engine.File {
+	return append([]engine.File{{Name: "run.diff", Diff: &engine.Range{From: v.s.Base(), To: commit}}}, v.files...)
+}
+
 // inspect runs the checks and the scan at once, and reports whether both are clean.
 func (v *verification) inspect() bool {
 	s, commit := v.s, v.fix.Commit
@@ -64,7 +76,7 @@ func (v *verification) inspect() bool {
 		engine.Branch{Name: "scan", Run: func(s *engine.Scope) {
 			scan = v.scanner.Review(s, engine.Input[role.Judgement]{
 				Prompt: requests.Render("scan", v.request),
-				Files:  []engine.File{{Name: "run.diff", Diff: &engine.Range{From: s.Base(), To: commit}}},
+				Files:  v.inputs(commit),
 				Commit: commit,
 			})
 		}},
@@ -86,7 +98,7 @@ func (v *verification) deliver() bool {
 	s, inspected := v.s, v.fix.Commit
 	if v.mended() {
 		purpose := requests.Render("fix-purpose", debugView{Request: v.request, Cause: v.cause})
-		if v.fix.Review(s, v.reviewer, Submission{Purpose: purpose, Checks: v.checks}).HoldsBack() || !v.fix.Land(s).Done {
+		if v.fix.Review(s, v.reviewer, Submission{Purpose: purpose, Files: v.files, Checks: v.checks}).HoldsBack() || !v.fix.Land(s).Done {
 			return false
 		}
 		v.fixes++
@@ -115,7 +127,7 @@ func (v *verification) debug() bool {
 	}
 	reply := v.debugger.Turn(s, engine.Input[role.Edit]{
 		Prompt: requests.Render("debug", debugView{Request: v.request, Evidence: fix.Evidence, Commands: s.Commands(fix.Commit)}),
-		Files:  append(FilesOf(fix.Evidence), engine.File{Name: "run.diff", Diff: &engine.Range{From: s.Base(), To: fix.Commit}}),
+		Files:  append(FilesOf(fix.Evidence), v.inputs(fix.Commit)...),
 		Commit: fix.Commit,
 		Writes: fix.Scope(nil),
 	})

@@ -1,0 +1,38 @@
+package app
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/tewake/tewake/internal/config"
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/workflow/run"
+)
+
+// pinned is a run's pins, decoded.
+type pinned struct {
+	request  run.Request
+	settings settings
+}
+
+func (p pinned) encode() (pins journal.Pins, err error) {
+	if pins.Request, err = json.Marshal(p.request); err == nil {
+		pins.Settings, err = json.Marshal(p.settings)
+	}
+	return pins, err
+}
+
+func readPins(r *journal.Run) (p pinned, err error) {
+	pins, err := r.Pins()
+	if err != nil {
+		return p, err
+	}
+	p.settings.Config = config.Default() // for what a later release adds
+	if err = json.Unmarshal(pins.Request, &p.request); err == nil {
+		err = json.Unmarshal(pins.Settings, &p.settings)
+	}
+	if err != nil {
+		return p, fmt.Errorf("read what %s pinned: %w", r.ID, err)
+	}
+	return p, nil
+}
