@@ -25,20 +25,15 @@ type document struct {
 	starts  []int // the offset of each line
 }
 
-// maxNesting bounds the quotes and lists that open on one line, each of which
-// costs the parser another pass over it.
-const maxNesting = 200
-
 func parse(name, content string) (*document, error) {
 	d := &document{name: name, content: content}
 	offset := 0
 	for line := range strings.Lines(content) {
 		d.starts = append(d.starts, offset)
 		offset += len(line)
-		markers := line[:len(line)-len(strings.TrimLeft(line, " \t>-+*.)0123456789"))]
-		if strings.Count(markers, ">")+strings.Count(markers, " ")+strings.Count(markers, "\t") > maxNesting && strings.ContainsAny(markers, ">-+*.)") {
-			return nil, d.fault(len(d.starts), "lists or quotes are nested too deeply").Remedy("Flatten them.")
-		}
+	}
+	if line := overNested(content); line > 0 {
+		return nil, d.fault(line, "lists or quotes are nested too deeply for a plan of this length").Remedy("Flatten them.")
 	}
 	blocks := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
 	d.root = blocks.Parse(mdtext.NewReader([]byte(content)))

@@ -27,6 +27,20 @@ type Task struct {
 	DoneWhen  string   `json:"done_when,omitempty"`
 	// Done says that the plan already ticks the task off.
 	Done bool `json:"done"`
+	// New holds those of Files that the task creates.
+	New       []string   `json:"new,omitempty"`
+	Landmarks []Landmark `json:"landmarks,omitempty"`
+	// Hints holds names of files that the plan mentions. They are no scope.
+	Hints []string `json:"hints,omitempty"`
+
+	// outlined says that Files came from labelled lines, not a table's column.
+	outlined bool
+}
+
+// Landmark locates a change by a line of code, which outlasts a line number.
+type Landmark struct {
+	File string `json:"file"`
+	Text string `json:"text"`
 }
 
 // MarshalJSON writes an absent list as [], so that no script meets null.
@@ -45,7 +59,15 @@ func (t Task) MarshalJSON() ([]byte, error) {
 func Digest(tasks []Task) string {
 	var parts []string
 	for _, t := range tasks {
-		parts = append(parts, text.Digest(t.ID, t.Title, t.Description, t.DoneWhen, text.Digest(t.Files...), text.Digest(t.BlockedBy...)))
+		fields := []string{t.ID, t.Title, t.Description, t.DoneWhen, text.Digest(t.Files...), text.Digest(t.BlockedBy...)}
+		// Stored approvals hold digests, so these count only where a task has them.
+		if len(t.New)+len(t.Landmarks)+len(t.Hints) > 0 {
+			fields = append(fields, text.Digest(t.New...), text.Digest(t.Hints...))
+			for _, l := range t.Landmarks {
+				fields = append(fields, l.File, l.Text)
+			}
+		}
+		parts = append(parts, text.Digest(fields...))
 	}
 	return text.Digest(parts...)
 }
