@@ -31,7 +31,7 @@ func newIDSet(tasks []located) idSet {
 }
 
 // taskWords may stand before an ID.
-var taskWords = []string{"tasks", "task", "steps", "step", "タスク", "ステップ"}
+var taskWords = []string{"tasks", "task", "steps", "step", "phases", "phase", "タスク", "ステップ", "フェーズ"}
 
 // looseKey returns what is left of an ID or a reference without its case,
 // decoration, leading zeros and a word such as "Task".

@@ -81,14 +81,3 @@ func (d *document) lines(block ast.Node) []line {
 	}
 	return lines
 }
-
-// unclosedFence returns the line of a code fence that swallows the rest of the
-// document, or 0.
-func (d *document) unclosedFence() int {
-	for block := range d.blocks() {
-		if lines := block.Lines(); block.Kind() == ast.KindFencedCodeBlock && lines.At(lines.Len()-1).Stop >= len(d.content) {
-			return d.lineAt(lines.At(0).Start) - 1
-		}
-	}
-	return 0
-}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"strings"
 
 	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/text"
@@ -78,13 +79,6 @@ type Plan struct {
 	Text  string `json:"text"` // the whole document, decoded
 }
 
-// A reader finds the tasks of one shape of plan. It returns none, and no
-// error, for a document that does not have that shape.
-type reader func(*document) ([]located, error)
-
-// readers is in order of rank: the first that finds tasks is believed.
-var readers = []reader{readTables}
-
 // A located task knows its line in the document.
 type located struct {
 	Task
@@ -92,7 +86,8 @@ type located struct {
 }
 
 // Read reads a plan in Markdown. Its tasks pass Validate, and their files are
-// clean patterns. Every error is a *fault.Input that starts with name.
+// clean patterns. Every error is a *fault.Input that starts with name, and also
+// an *Unreadable if the document's tasks could only be guessed.
 func Read(name string, r io.Reader) (Plan, error) {
 	data, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
 	if err != nil {
@@ -105,20 +100,18 @@ func Read(name string, r io.Reader) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
+	if strings.TrimSpace(content) == "" {
+		return Plan{}, fault.New("%s is empty", name).Remedy("Write the plan's tasks in it.")
+	}
 	doc, err := parse(name, content)
 	if err != nil {
 		return Plan{}, err
 	}
-	for _, read := range readers {
-		found, err := read(doc)
-		if err != nil {
-			return Plan{}, err
-		}
-		if len(found) > 0 {
-			return doc.plan(found)
-		}
+	found, err := doc.tasks()
+	if err != nil {
+		return Plan{}, err
 	}
-	return Plan{}, doc.noTasks()
+	return doc.plan(found)
 }
 
 const splitIt = "Split it into smaller plans."
@@ -134,13 +127,4 @@ func (d *document) plan(found []located) (Plan, error) {
 		return Plan{}, d.fault(found[at].line, "%s", cause.Message).Remedy("%s", cause.Hint)
 	}
 	return Plan{Tasks: tasks, Text: d.content}, nil
-}
-
-func (d *document) noTasks() error {
-	if line := d.unclosedFence(); line > 0 {
-		return d.fault(line, "no task table was found, and the code fence that opens here is never closed").
-			Remedy("Close the fence; what is inside one is not read.")
-	}
-	return fault.New("%s has no task table with tasks in it", d.name).
-		Remedy("Outside any code block, write a table with the header | ID | Task | blockedBy | Files |, then |---|---|---|---|, then a row for each task.")
 }

@@ -111,7 +111,7 @@ func proseLine(line, above string) string {
 	case rest == "":
 	case rest[0] == '#', rest[0] == '<', fence != "",
 		above != "" && (strings.Trim(rest, "-") == "" || strings.Trim(rest, "=") == ""),
-		isRule(strings.TrimSpace(rest)) && mayHeadTasks(above):
+		(isRule(strings.TrimSpace(rest)) || isRule(strings.TrimSpace(line))) && mayHeadTasks(above):
 		rest = `\` + rest
 	case colon > 0:
 		_, size := utf8.DecodeRuneInString(rest[colon:])

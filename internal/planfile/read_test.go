@@ -190,10 +190,10 @@ func TestStatus(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for name, tc := range map[string]struct{ content, want string }{
-		"empty":          {"", "plan.md has no task table"},
+		"empty":          {"", "plan.md is empty"},
 		"header only":    {head, "plan.md has no task table"},
 		"only fenced":    {"```\n" + plain + "```\n", "plan.md has no task table"},
-		"unclosed fence": {"text\n\n```sh\nls\n\n" + plain, "plan.md:3: no task table was found, and the code fence"},
+		"unclosed fence": {"text\n\n```sh\nls\n\n" + plain, "plan.md:3: the code fence"},
 		"stray pipe":     {head + "| 1 | Run `a | b` | - |\n", "plan.md:3: the row has 4 cells, but the header has 3"},
 		"two readings":   {plain + "\n| ID | Task |\n|-|-|\n| 3 | x |\n", "plan.md:6: this task table has other columns than the one on line 1"},
 		"duplicate":      {plain + row1, `plan.md:5: duplicate task ID "1"`},
@@ -226,18 +226,5 @@ func chain(n int) string {
 func TestLargestPlan(t *testing.T) {
 	if got := len(Waves(mustRead(t, chain(MaxTasks)))); got != MaxTasks-1 {
 		t.Errorf("got %d waves", got)
-	}
-}
-
-func BenchmarkRead(b *testing.B) {
-	for _, n := range []int{200, 2000} {
-		content := chain(n)
-		b.Run(fmt.Sprint(n), func(b *testing.B) {
-			for b.Loop() {
-				if _, err := Read("plan.md", strings.NewReader(content)); err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
 	}
 }

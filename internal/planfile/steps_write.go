@@ -90,7 +90,7 @@ func gist(title string) string {
 // order of Files and part of it. A landmark with no text is dropped, and one with
 // no file gets the task's, if there is just one. Normal is idempotent.
 func Normal(t Task) Task {
-	t.Title, t.DoneWhen, t.outlined = normalLine(t.Title), normalLine(t.DoneWhen), false
+	t.Title, t.DoneWhen = normalLine(t.Title), normalLine(t.DoneWhen)
 	t.Description = strings.TrimSpace(Prose(t.Description))
 	t.BlockedBy = unique(append([]string(nil), t.BlockedBy...))
 	created := normalPaths(t.New)
@@ -111,7 +111,7 @@ func Normal(t Task) Task {
 			landmarks = append(landmarks, l)
 		}
 	}
-	t.Landmarks = landmarks
+	t.Landmarks, t.outlined = landmarks, len(t.Files) > 0
 	return t
 }
 

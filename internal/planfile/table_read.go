@@ -24,8 +24,8 @@ func readTables(d *document) ([]located, error) {
 		if first == nil {
 			first, ordered = &g, c.blockers >= 0
 		} else if !sameHeaders(*first, g) {
-			return nil, d.fault(g.header.line, "this task table has other columns than the one on line %d, so either could be the plan", first.header.line).
-				Remedy("Give both the same headers to have them read as one, or remove one.")
+			return nil, d.unreadable(d.fault(g.header.line, "this task table has other columns than the one on line %d, so either could be the plan", first.header.line),
+				"Give both the same headers to have them read as one, or remove one.")
 		}
 		for _, r := range g.rows {
 			if holdsNoTask(r, g.header) {

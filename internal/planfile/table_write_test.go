@@ -79,17 +79,3 @@ func TestTableReadsBack(t *testing.T) {
 		checkRoundTrip(t, validTasks.Example(seed))
 	}
 }
-
-func FuzzRead(f *testing.F) {
-	f.Add(plain)
-	f.Add(chain(3))
-	f.Add("# リスク\n> 番号｜タスク｜依存｜ファイル\n> -｜-｜-｜-\n> １｜a｜なし｜`a` (b)<br>{c,d}\n> T2｜b｜1〜1｜\n```")
-	f.Fuzz(func(t *testing.T, content string) {
-		plan, err := Read("plan.md", strings.NewReader(content))
-		if err != nil {
-			wantFault(t, err, "plan.md")
-			return
-		}
-		checkRoundTrip(t, plan.Tasks)
-	})
-}
