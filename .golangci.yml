@@ -29,16 +29,17 @@ linters:
             - {pkg: github.com/tewake/tewake/internal, desc: imports point down the layers}
         libraries:
           list-mode: lax
-          files: ["**/internal/config/**", "**/internal/git/**", "**/internal/proc/**", "**/internal/toolchain/**", "**/internal/planfile/**", "!$test"]
+          files: ["**/internal/config/**", "**/internal/git/**", "**/internal/proc/**", "**/internal/toolchain/**", "**/internal/planfile/**", "**/internal/rolefile/**", "!$test"]
           allow:
             - github.com/tewake/tewake/internal/check
             - github.com/tewake/tewake/internal/fault
             - github.com/tewake/tewake/internal/glob
             - github.com/tewake/tewake/internal/redact
-            - github.com/tewake/tewake/internal/role
+            - github.com/tewake/tewake/internal/role$
             - github.com/tewake/tewake/internal/slug
             - github.com/tewake/tewake/internal/text
             - github.com/tewake/tewake/internal/git$
+            - github.com/tewake/tewake/internal/rolefile
           deny:
             - {pkg: github.com/tewake/tewake/internal, desc: imports point down the layers}
         journal:
@@ -49,7 +50,7 @@ linters:
             - github.com/tewake/tewake/internal/fault
             - github.com/tewake/tewake/internal/glob
             - github.com/tewake/tewake/internal/redact
-            - github.com/tewake/tewake/internal/role
+            - github.com/tewake/tewake/internal/role$
             - github.com/tewake/tewake/internal/slug
             - github.com/tewake/tewake/internal/text
             - github.com/tewake/tewake/internal/planfile
@@ -63,10 +64,11 @@ linters:
             - github.com/tewake/tewake/internal/fault
             - github.com/tewake/tewake/internal/glob
             - github.com/tewake/tewake/internal/redact
-            - github.com/tewake/tewake/internal/role
+            - github.com/tewake/tewake/internal/role$
             - github.com/tewake/tewake/internal/slug
             - github.com/tewake/tewake/internal/text
             - github.com/tewake/tewake/internal/config
+            - github.com/tewake/tewake/internal/rolefile
             - github.com/tewake/tewake/internal/git
             - github.com/tewake/tewake/internal/proc
             - github.com/tewake/tewake/internal/toolchain
@@ -82,10 +84,11 @@ linters:
             - github.com/tewake/tewake/internal/fault
             - github.com/tewake/tewake/internal/glob
             - github.com/tewake/tewake/internal/redact
-            - github.com/tewake/tewake/internal/role
+            - github.com/tewake/tewake/internal/role$
             - github.com/tewake/tewake/internal/slug
             - github.com/tewake/tewake/internal/text
             - github.com/tewake/tewake/internal/config
+            - github.com/tewake/tewake/internal/rolefile
             - github.com/tewake/tewake/internal/git
             - github.com/tewake/tewake/internal/proc
             - github.com/tewake/tewake/internal/toolchain
@@ -101,10 +104,11 @@ linters:
             - github.com/tewake/tewake/internal/fault
             - github.com/tewake/tewake/internal/glob
             - github.com/tewake/tewake/internal/redact
-            - github.com/tewake/tewake/internal/role
+            - github.com/tewake/tewake/internal/role$
             - github.com/tewake/tewake/internal/slug
             - github.com/tewake/tewake/internal/text
             - github.com/tewake/tewake/internal/config
+            - github.com/tewake/tewake/internal/rolefile
             - github.com/tewake/tewake/internal/git
             - github.com/tewake/tewake/internal/proc
             - github.com/tewake/tewake/internal/toolchain
@@ -122,10 +126,11 @@ linters:
             - github.com/tewake/tewake/internal/fault
             - github.com/tewake/tewake/internal/glob
             - github.com/tewake/tewake/internal/redact
-            - github.com/tewake/tewake/internal/role
+            - github.com/tewake/tewake/internal/role$
             - github.com/tewake/tewake/internal/slug
             - github.com/tewake/tewake/internal/text
             - github.com/tewake/tewake/internal/config
+            - github.com/tewake/tewake/internal/rolefile
             - github.com/tewake/tewake/internal/git
             - github.com/tewake/tewake/internal/proc
             - github.com/tewake/tewake/internal/toolchain
@@ -145,7 +150,7 @@ linters:
             - github.com/tewake/tewake/internal/fault
             - github.com/tewake/tewake/internal/glob
             - github.com/tewake/tewake/internal/redact
-            - github.com/tewake/tewake/internal/role
+            - github.com/tewake/tewake/internal/role$
             - github.com/tewake/tewake/internal/slug
             - github.com/tewake/tewake/internal/text
             - github.com/tewake/tewake/internal/git
@@ -169,10 +174,11 @@ linters:
             - github.com/tewake/tewake/internal/fault
             - github.com/tewake/tewake/internal/glob
             - github.com/tewake/tewake/internal/redact
-            - github.com/tewake/tewake/internal/role
+            - github.com/tewake/tewake/internal/role$
             - github.com/tewake/tewake/internal/slug
             - github.com/tewake/tewake/internal/text
             - github.com/tewake/tewake/internal/config
+            - github.com/tewake/tewake/internal/rolefile
             - github.com/tewake/tewake/internal/git
             - github.com/tewake/tewake/internal/proc
             - github.com/tewake/tewake/internal/toolchain
@@ -194,7 +200,7 @@ linters:
             - github.com/tewake/tewake/internal/fault
             - github.com/tewake/tewake/internal/glob
             - github.com/tewake/tewake/internal/redact
-            - github.com/tewake/tewake/internal/role
+            - github.com/tewake/tewake/internal/role$
             - github.com/tewake/tewake/internal/slug
             - github.com/tewake/tewake/internal/text
             - github.com/tewake/tewake/internal/planfile

@@ -110,7 +110,7 @@ func (r request) playPart(work string) ([]byte, error) {
 		cmd.Stderr = os.Stderr
 		return cmd.Output()
 	}
-	if slices.Contains([]string{"planner", "implementer", "debugger"}, r.Role) {
+	if slices.Contains([]string{"planner", "plan-writer", "implementer", "debugger"}, r.Role) {
 		return nil, fmt.Errorf("the scenario has no part for the %s", r.Role)
 	}
 	return nil, nil

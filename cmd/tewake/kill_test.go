@@ -19,25 +19,37 @@ import (
 	"github.com/tewake/tewake/internal/journal"
 )
 
-var killSeeds = flag.Int("kill-seeds", 3, "how many runs TestKill takes through a series of kills")
+var killSeeds = flag.Int("kill-seeds", 2, "how many runs of each workflow TestKill takes through a series of kills")
 
 // TestKill kills runs at seeded random moments and resumes them, until they end.
 func TestKill(t *testing.T) {
 	t.Parallel()
-	calm := newProject(t, "testdata/kill.txtar")
-	calm.run("tewake", "run", "Build it", "--then", "verify")
-	want := calm.run("git", "rev-parse", "tewake/0001-build-it^{tree}")
+	t.Run("run", func(t *testing.T) { storm(t, "testdata/kill.txtar", "run", "Build it", "--then", "verify") })
+	t.Run("plan", func(t *testing.T) { storm(t, "testdata/kill_plan.txtar", "plan", "Build it", "--yes", "--then", "run") })
+}
+
+// result prints what a run must leave, however often it was killed: the branch's
+// tree and commits, and the files in the user's checkout. A kill can leave the
+// temporary file of a plan that was being written.
+const result = `git rev-parse 'tewake/0001-build-it^{tree}'; git log --format=%s main..tewake/0001-build-it | sort
+	git status --porcelain -uall | sed '/\/.tewake-[0-9]*$/d'; cat .claude/*/*.md 2>/dev/null || true`
+
+func storm(t *testing.T, archive string, args ...string) {
+	t.Parallel()
+	calm := newProject(t, archive)
+	calm.run("tewake", args...)
+	want := calm.run("sh", "-ec", result)
 
 	for seed := range *killSeeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			p := newProject(t, "testdata/kill.txtar")
+			p := newProject(t, archive)
 			random := rand.New(rand.NewPCG(uint64(seed), 0))
 			kills := 0
 			for {
 				// Counting turns spreads the kills over the run on any machine.
 				finished, started := p.finishedTurns(), len(p.turns())
-				killed := p.goOn(moment{started + random.IntN(4), time.Duration(random.IntN(150)) * time.Millisecond, random.IntN(2) == 0})
+				killed := p.goOn(args, moment{started + random.IntN(4), time.Duration(random.IntN(150)) * time.Millisecond, random.IntN(2) == 0})
 				for _, step := range p.turns()[started:] {
 					if slices.Contains(finished, step) {
 						t.Fatalf("after %d kills, the finished turn %s ran again", kills, step)
@@ -52,20 +64,13 @@ func TestKill(t *testing.T) {
 				t.Errorf("only %d kills came in time", kills)
 			}
 
-			if got := p.run("git", "rev-parse", "tewake/0001-build-it^{tree}"); got != want {
-				t.Errorf("the final tree differs:\n%s", p.run("git", "log", "-p", "main..tewake/0001-build-it"))
-			}
-			subjects := strings.Split(p.run("git", "log", "--format=%s", "main..tewake/0001-build-it"), "\n")
-			if slices.Sort(subjects); !slices.Equal(subjects, []string{"A", "B", "C", "D", "E", "Mend what verification found"}) {
-				t.Errorf("the branch has the commits %q, want one for each task and one for verify", subjects)
+			if got := p.run("sh", "-ec", result); got != want {
+				t.Errorf("the run left\n%s\nand an undisturbed one\n%s", got, want)
 			}
 			p.run("sh", "-ec", `for commit in $(git reflog --format=%H tewake/0001-build-it); do
 				git clone -qn . "$TMPDIR/$commit"; (cd "$TMPDIR/$commit"; git checkout -q $commit; sh test.sh); done`)
 			if usage := fmt.Sprintf(`"turns": %d,`, len(p.finishedTurns())); !strings.Contains(p.run("tewake", "status", "1", "--json"), usage) {
 				t.Errorf("the status does not count each finished turn once: want %s", usage)
-			}
-			if dirt := p.run("git", "status", "--porcelain"); dirt != "" {
-				t.Errorf("the user's checkout has changed:\n%s", dirt)
 			}
 		})
 	}
@@ -120,11 +125,11 @@ type moment struct {
 }
 
 // goOn starts or resumes the run, and reports whether it was killed before it was done.
-func (p *project) goOn(m moment) (killed bool) {
+func (p *project) goOn(args []string, m moment) (killed bool) {
 	p.t.Helper()
 	cmd := p.command("tewake", "resume", "1")
 	if p.command("tewake", "status", "1").Run() != nil {
-		cmd = p.command("tewake", "run", "Build it", "--then", "verify")
+		cmd = p.command("tewake", args...)
 	}
 	var out strings.Builder
 	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = &out, &out, &syscall.SysProcAttr{Setpgid: true}

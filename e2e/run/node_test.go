@@ -59,7 +59,7 @@ func TestNodeProjectIsSetUpOnceAWorkspace(t *testing.T) {
 		if len(s.Checks) != 2 || s.Checks[0].State != "passed" || s.Checks[1].State != "unconfigured" {
 			t.Errorf("checks: %v", s.Checks)
 		}
-		if files := p.sh("git diff --name-only main " + s.Branch); files != "one.test.js\ntwo.test.js" {
+		if files := p.sh("git diff --name-only main " + *s.Branch); files != "one.test.js\ntwo.test.js" {
 			t.Errorf("landed:\n%s", files)
 		}
 	}

@@ -35,6 +35,8 @@ type Info struct {
 	Login   string               // the command that logs in, if known
 	Models  map[role.Tier]string // defaults; none means the program's own
 	NoCost  bool                 // it never reports dollars
+	// MaxSystem bounds a role's instructions, in bytes. Zero is no bound.
+	MaxSystem int
 }
 
 // Request is one turn.
@@ -48,6 +50,8 @@ type Request struct {
 	Tools  []string // what the user adds to the role, in the agent's own names
 	Tier   role.Tier
 	Model  string // empty means the agent's default
+	// Abilities are offered where the agent has them, within Access.
+	Abilities []role.Ability
 
 	System string          // the role's instructions, the same for every turn
 	Prompt string          // this turn's request

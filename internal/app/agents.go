@@ -60,10 +60,11 @@ func (a *App) cast(cfg config.Config) cast {
 
 func (c cast) player(r role.Spec) engine.Player {
 	own := c.cfg.Roles[r.Name]
-	p := engine.Player{Agent: cmp.Or(own.Agent, c.cfg.Agent), Tools: own.Tools, Skip: own.Skip}
+	p := engine.Player{Agent: cmp.Or(own.Agent, c.cfg.Agent), Tools: own.Tools, Skip: own.Skip, Instructions: own.Files.Instructions(r.Instructions)}
+	p.Model = own.Model
 	if a := c.agents[p.Agent]; a != nil {
 		info := a.Info()
-		p.Model, p.Login = cmp.Or(own.Model, c.cfg.Agents[p.Agent].Models[r.Tier], info.Models[r.Tier]), info.Login
+		p.Model, p.Login = cmp.Or(p.Model, own.Files.Model(p.Agent), c.cfg.Agents[p.Agent].Models[r.Tier], info.Models[r.Tier]), info.Login
 	}
 	return p
 }
@@ -101,6 +102,10 @@ func (c cast) confirm(shares []steps.Share) error {
 			}
 			return fault.New("the agent %s is not installed: %s was not found, or is not executable", p.Agent, info.Program).
 				Remedy("%s, or choose another with --agent.", remedy)
+		}
+		if info.MaxSystem > 0 && len(p.Instructions) > info.MaxSystem {
+			return fault.New("the instructions of %s are over the %d KiB that %s can take", share.Role.Name, info.MaxSystem>>10, p.Agent).
+				Remedy("Shorten the files that `tewake roles` lists for it, or give the role to another agent.")
 		}
 		if c.cfg.Budget.USD > 0 && info.NoCost {
 			return fault.New("%s reports no cost, so a budget in dollars could not be kept", p.Agent).

@@ -87,7 +87,7 @@ func (j *Job) ready(ctx context.Context) error {
 	if err := repo.Pin(ctx, r.ID, r.Base); err != nil {
 		return err
 	}
-	if j.commit == r.Base {
+	if r.Branch != "" && j.commit == r.Base {
 		if err := repo.MoveBranch(ctx, r.Branch, "", r.Base, "tewake: start "+r.ID); err != nil && !errors.Is(err, git.ErrMoved) {
 			return err
 		}
@@ -105,7 +105,20 @@ func (j *Job) ready(ctx context.Context) error {
 			agents = append(agents, role.Agent)
 		}
 	}
-	j.say(journal.Info, "%s, on the branch %s, with %s", strings.Join(j.commands, ", then "), r.Branch, strings.Join(text.Union(agents), " and "))
+	commands, with := strings.Join(j.commands, ", then "), strings.Join(text.Union(agents), " and ")
+	if r.Branch == "" {
+		j.say(journal.Info, "%s, as %s, with %s", commands, r.ID, with)
+	} else {
+		j.say(journal.Info, "%s, on the branch %s, with %s", commands, r.Branch, with)
+		j.sayChecks(preview)
+	}
+	for _, note := range j.notes {
+		j.say(journal.Warn, "%s", note)
+	}
+	return nil
+}
+
+func (j *Job) sayChecks(preview Preview) {
 	for _, line := range preview.Setup {
 		j.say(journal.Info, "setup: %s", line)
 	}
@@ -119,10 +132,6 @@ func (j *Job) ready(ctx context.Context) error {
 	if len(preview.Checks) == 0 {
 		j.say(journal.Warn, "no check is configured")
 	}
-	for _, note := range j.notes {
-		j.say(journal.Warn, "%s", note)
-	}
-	return nil
 }
 
 func (j *Job) say(level journal.Level, format string, args ...any) {
@@ -143,6 +152,11 @@ func (j *Job) stages(ctx context.Context, executor engine.Executor, first int) (
 		stage := all[seq-1]
 		if stage.Over() {
 			continue
+		}
+		if stage.Command == runCommand && j.run.Branch == "" {
+			if err := j.takeUpPlan(ctx); err != nil {
+				return worst, err
+			}
 		}
 		before, err := j.run.Intents()
 		if err != nil {

@@ -117,7 +117,7 @@ func findLogs(dir, step string) []string {
 		if err != nil {
 			return nil
 		}
-		if strings.HasPrefix(key, "task-"+slug.Segment(step)+"/") {
+		if strings.Contains("/"+key, "/task-"+slug.Segment(step)+"/") {
 			ofTask = append(ofTask, log{key, info.ModTime()})
 		} else if padded := "/" + key + "/"; strings.Contains(padded, "/"+step+"/") || strings.Contains(padded, "/"+step+".") {
 			others = append(others, log{key, info.ModTime()})

@@ -6,12 +6,19 @@ import (
 
 	"github.com/tewake/tewake/internal/config"
 	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/workflow/plan"
 	"github.com/tewake/tewake/internal/workflow/run"
 )
 
+// request is what a run was asked for, whichever command began it.
+type request struct {
+	run.Request
+	Plan plan.Options `json:"plan,omitzero"`
+}
+
 // pinned is a run's pins, decoded.
 type pinned struct {
-	request  run.Request
+	request  request
 	settings settings
 }
 

@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -10,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/tewake/tewake/internal/fault"
+	"github.com/tewake/tewake/internal/git"
+	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/planfile"
 	"github.com/tewake/tewake/internal/status"
 	"github.com/tewake/tewake/internal/text"
@@ -18,64 +21,109 @@ import (
 
 // RunRequest is what `tewake run` is asked for.
 type RunRequest struct {
-	Text    string
-	Plan    string // a file, or an earlier run
-	Confirm bool
-	OnRed   string
-	Dirty   bool // start from the checkout as it is, not from HEAD
+	Text        string
+	Plan        string // a file, or an earlier run
+	Parallelize bool
+	Confirm     bool
+	OnRed       string
+	Dirty       bool // start from the checkout as it is, not from HEAD
 }
 
 // request returns req as the workflow takes it, and the run's title.
 func (a *App) request(req RunRequest) (r run.Request, title string, err error) {
-	r = run.Request{Text: a.masker.String(strings.TrimSpace(req.Text)), Confirm: req.Confirm, OnRed: req.OnRed}
+	r = run.Request{Text: a.masker.String(strings.TrimSpace(req.Text)), Parallelize: req.Parallelize, Confirm: req.Confirm, OnRed: req.OnRed}
 	if options := run.OnRedOptions(); r.OnRed != "" && !slices.Contains(options, r.OnRed) {
 		return r, "", fault.New("--on-red: there is no choice %q", r.OnRed).Remedy("Give one of %s.", strings.Join(options, ", "))
 	}
 	title = strings.TrimLeft(text.FirstLine(r.Text), "# ")
 	if req.Plan == "" {
+		if req.Parallelize {
+			return r, "", fault.New("--parallelize works on a plan of yours").Remedy("Give --plan too, or leave it out: the planner's own tasks are parallel already.")
+		}
 		if r.Text == "" {
 			return r, "", fault.New("the request is empty").Remedy("Say what to do, as in `tewake run \"add a --verbose flag\"`, or give --file or --plan.")
 		}
 		return r, text.Line(title, 200), nil
 	}
-	plan, planTitle, err := a.readPlan(req.Plan)
-	r.Tasks, r.PlanText, r.Text = plan.Tasks, a.masker.String(plan.Text), cmp.Or(r.Text, "Carry out the plan in plan.md.")
+	given, err := a.readPlan(req.Plan)
+	r.Tasks, r.PlanText, r.Approved = given.Tasks, a.masker.String(given.Text), given.approved
+	r.Text = cmp.Or(r.Text, given.request, "Carry out the plan in plan.md.")
 	for i := range r.Tasks {
 		t := &r.Tasks[i]
 		t.Title, t.Description, t.DoneWhen = a.masker.String(t.Title), a.masker.String(t.Description), a.masker.String(t.DoneWhen)
 	}
-	return r, text.Line(cmp.Or(title, a.masker.String(planTitle)), 200), err
+	return r, text.Line(cmp.Or(title, a.masker.String(given.title)), 200), err
+}
+
+// givenPlan is what --plan names. It has no tasks if code cannot read it.
+type givenPlan struct {
+	planfile.Plan
+	title    string
+	request  string // of the run that it comes from
+	approved bool
 }
 
 // readPlan reads the file of that name or, if there is none, that run's plan.
-func (a *App) readPlan(name string) (plan planfile.Plan, title string, err error) {
+func (a *App) readPlan(name string) (given givenPlan, err error) {
 	if _, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) {
 		if r, err := a.find(name); err == nil {
-			if plan.Tasks, _, err = status.Tasks(r); err != nil {
-				return plan, "", err
-			}
-			if len(plan.Tasks) == 0 {
-				return plan, "", fault.New("%s has no plan yet", r.ID).Remedy("See where it stands with `tewake status %d`.", r.Number)
-			}
-			plan.Text, err = r.FileText(run.PlanFile)
-			return plan, r.Title, err
+			return planOf(r)
 		}
 	}
-	if plan, err = ReadPlan(name); err != nil {
-		return plan, "", err
+	given.Plan, err = ReadPlan(name)
+	if unreadable, ok := errors.AsType[*planfile.Unreadable](err); ok {
+		given.Text, err = unreadable.Text, nil
 	}
-	title = strings.TrimSuffix(filepath.Base(name), filepath.Ext(name))
-	if heading, ok := strings.CutPrefix(text.FirstLine(plan.Text), "# "); ok {
-		title = heading
+	given.title = strings.TrimSuffix(filepath.Base(name), filepath.Ext(name))
+	if heading, ok := strings.CutPrefix(text.FirstLine(given.Text), "# "); ok {
+		given.title = heading
 	}
-	return plan, title, nil
+	return given, err
+}
+
+func planOf(r *journal.Run) (given givenPlan, err error) {
+	p, err := readPins(r)
+	if err != nil {
+		return given, err
+	}
+	given = givenPlan{title: r.Title, request: p.request.Text, approved: p.request.Approved}
+	if r.Workflow == planCommand {
+		given.Plan, err = approvedPlan(r)
+		return given, err
+	}
+	if given.Tasks, _, err = status.Tasks(r); err != nil {
+		return given, err
+	}
+	if len(given.Tasks) == 0 {
+		return given, fault.New("%s has no plan yet", r.ID).Remedy("See where it stands with `tewake status %d`.", r.Number)
+	}
+	given.Text, err = r.FileText(run.PlanFile)
+	return given, err
+}
+
+// resolveFiles turns the partial file names of a user's plan into paths of commit.
+func (a *App) resolveFiles(ctx context.Context, tasks []planfile.Task, commit string) ([]planfile.Task, error) {
+	if len(tasks) == 0 {
+		return nil, nil
+	}
+	var paths []string
+	if commit != "" {
+		files, err := a.repo.Files(ctx, commit)
+		if err != nil {
+			return nil, err
+		}
+		if paths, err = git.AllPaths(files); err != nil {
+			return nil, err
+		}
+	}
+	return planfile.Resolve(tasks, paths), nil
 }
 
 // ReadPlan reads a plan's file. It needs no repository.
 func ReadPlan(name string) (planfile.Plan, error) {
 	file, err := os.Open(name)
 	if err != nil {
-		return planfile.Plan{}, fault.New("read the plan: %v", err).Remedy("Give the path of a Markdown file with a table of tasks; --plan also takes an earlier run.")
+		return planfile.Plan{}, fault.New("read the plan: %v", err).Remedy("Give the path of a Markdown file; --plan also takes an earlier run.")
 	}
 	defer file.Close() //nolint:errcheck // only read
 	return planfile.Read(name, file)

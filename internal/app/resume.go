@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -15,7 +16,11 @@ func (a *App) Resume(ctx context.Context, ref string, opts Options) (*Job, error
 	if err != nil {
 		return nil, err
 	}
-	if err := checkThen(runCommand, opts.Then); err != nil {
+	after := planCommand
+	if r.Branch != "" { // so that the command which began to build can be repeated
+		after, opts.Then = runCommand, slices.DeleteFunc(slices.Clone(opts.Then), func(name string) bool { return name == runCommand })
+	}
+	if err := checkThen(after, opts.Then); err != nil {
 		return nil, err
 	}
 	var commands []string
@@ -56,11 +61,11 @@ func withStage(stages []journal.Stage, commands []string) []journal.Stage {
 	return append(stages, journal.Stage{Seq: len(stages) + 1, Command: commands[0], Next: commands[1:], Standing: journal.Standing{State: journal.Running}})
 }
 
-// outdate returns stages with those outdated that match, the run's own aside.
+// outdate returns stages with those outdated that match, planning and building aside.
 func outdate(stages []journal.Stage, match func(journal.Stage) bool) []journal.Stage {
 	stages = slices.Clone(stages)
 	for i, stage := range stages {
-		if stage.Command != runCommand && match(stage) {
+		if stage.Command != planCommand && stage.Command != runCommand && match(stage) {
 			stages[i].Standing = journal.Standing{State: journal.Outdated}
 		}
 	}
@@ -84,7 +89,7 @@ func (a *App) Verify(ctx context.Context, ref string, opts Options) (*Job, error
 	if err != nil {
 		return nil, err
 	}
-	if err := checkThen(verifyCommand, opts.Then); err != nil {
+	if err := cmp.Or(built(r), checkThen(verifyCommand, opts.Then)); err != nil {
 		return nil, err
 	}
 	commands := slices.Concat([]string{verifyCommand}, opts.Then)
@@ -125,9 +130,10 @@ func (a *App) continuation(ctx context.Context, r *journal.Run, opts Options, co
 	if err != nil {
 		return nil, err
 	}
-	job.run = r
-	if job.commit, err = a.head(ctx, r); err != nil {
-		return nil, err
+	if job.run, job.commit = r, r.Base; r.Branch != "" {
+		if job.commit, err = a.head(ctx, r); err != nil {
+			return nil, err
+		}
 	}
 	job.begin = func(context.Context) (int, error) {
 		if job.lock, err = r.Lock(); errors.Is(err, journal.ErrLive) {
@@ -153,6 +159,9 @@ func (a *App) continuation(ctx context.Context, r *journal.Run, opts Options, co
 // head returns the commit at which a run's branch is. That is its base if the
 // run was killed before it could make the branch.
 func (a *App) head(ctx context.Context, r *journal.Run) (string, error) {
+	if err := built(r); err != nil {
+		return "", err
+	}
 	head, err := a.repo.Resolve(ctx, "refs/heads/"+r.Branch)
 	if head != "" || err != nil {
 		return head, err

@@ -5,6 +5,8 @@ import (
 	"maps"
 
 	"github.com/tewake/tewake/internal/config"
+	"github.com/tewake/tewake/internal/rolefile"
+	"github.com/tewake/tewake/internal/text"
 )
 
 // Options is what the flags of a command that runs agents say. A zero field
@@ -15,16 +17,18 @@ type Options struct {
 	Budget       config.Budget
 	Yes          bool
 	Then         []string // the commands to go on to
-	// Reload reads the configuration files again, in place of what the run pinned.
+	// Reload reads the configuration and role files again, in place of what the run pinned.
 	Reload bool
 }
 
 // settings is what a run pins besides its request, so that no agent can edit
-// its own checks.
+// its own checks or instructions.
 type settings struct {
 	// Config is as the files had it, and Flags is laid over it.
 	Config config.Config `json:"config"`
 	Flags  flags         `json:"flags"`
+	// RoleFiles holds the text of the files that change roles, by role.
+	RoleFiles map[string]rolefile.Stack `json:"role_files,omitempty"`
 }
 
 type flags struct {
@@ -42,6 +46,9 @@ func (a *App) revise(s settings, opts Options) (settings, error) {
 		if err != nil {
 			return s, err
 		}
+		if s.RoleFiles, err = readRoleFiles(a.repo.Root, cfg); err != nil {
+			return s, err
+		}
 		cfg.Agent = cmp.Or(cfg.Agent, a.cast(cfg).firstInstalled())
 		s.Config = cfg
 	}
@@ -53,7 +60,7 @@ func (a *App) revise(s settings, opts Options) (settings, error) {
 	return s, nil
 }
 
-// effective returns the configuration with the flags laid over it.
+// effective returns the configuration with the role files and the flags laid over it.
 func (s settings) effective() config.Config {
 	cfg, f := s.Config, s.Flags
 	cfg.Roles = map[string]config.Role{}
@@ -64,7 +71,9 @@ func (s settings) effective() config.Config {
 			r.Agent, r.Model, r.Tools = f.Agent, "", nil // they were meant for another agent
 		}
 		r.Model = cmp.Or(f.Model, r.Model)
+		r.Files = s.RoleFiles[name]
 		cfg.Roles[name] = r
+		cfg.Protect = text.Union(cfg.Protect, r.Files.ProjectPaths())
 	}
 	cfg.Jobs, cfg.Budget = cmp.Or(f.Jobs, cfg.Jobs), over(cfg.Budget, f.Budget)
 	return cfg

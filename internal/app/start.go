@@ -37,15 +37,24 @@ type Job struct {
 
 // Run returns the job of a new run.
 func (a *App) Run(ctx context.Context, req RunRequest, opts Options) (*Job, error) {
-	request, title, err := a.request(req)
+	r, title, err := a.request(req)
 	if err != nil {
 		return nil, err
 	}
-	if err := checkThen(runCommand, opts.Then); err != nil {
+	job, err := a.newRun(ctx, runCommand, request{Request: r}, title, req.Dirty, opts)
+	if err != nil || r.Approved {
+		return job, err
+	}
+	job.request.Tasks, err = a.resolveFiles(ctx, r.Tasks, job.commit)
+	return job, err
+}
+
+func (a *App) newRun(ctx context.Context, command string, req request, title string, dirty bool, opts Options) (*Job, error) {
+	if err := checkThen(command, opts.Then); err != nil {
 		return nil, err
 	}
 	opts.Reload = true
-	job, err := a.job(ctx, pinned{request: request}, opts, slices.Concat([]string{runCommand}, opts.Then))
+	job, err := a.job(ctx, pinned{request: req}, opts, slices.Concat([]string{command}, opts.Then))
 	if err != nil {
 		return nil, err
 	}
@@ -56,12 +65,12 @@ func (a *App) Run(ctx context.Context, req RunRequest, opts Options) (*Job, erro
 	if err != nil {
 		return nil, err
 	}
-	if len(uncommitted) > 0 && req.Dirty {
+	if len(uncommitted) > 0 && dirty {
 		job.notes = append(job.notes, "the run starts from a commit with your uncommitted files: "+text.Some(uncommitted))
 	} else if len(uncommitted) > 0 {
 		job.notes = append(job.notes, "agents will not see your uncommitted files (--dirty includes them): "+text.Some(uncommitted))
 	}
-	job.begin = func(ctx context.Context) (int, error) { return 1, job.create(ctx, title, req.Dirty, opts.Then) }
+	job.begin = func(ctx context.Context) (int, error) { return 1, job.create(ctx, title, dirty) }
 	return job, nil
 }
 
@@ -76,7 +85,7 @@ func (a *App) job(ctx context.Context, p pinned, opts Options, commands []string
 	return job, job.cast.confirm(outline(p.request, commands))
 }
 
-func (j *Job) create(ctx context.Context, title string, dirty bool, next []string) (err error) {
+func (j *Job) create(ctx context.Context, title string, dirty bool) (err error) {
 	a := j.app
 	if j.commit == "" {
 		if j.commit, err = a.repo.EmptyRoot(ctx); err != nil {
@@ -101,10 +110,11 @@ func (j *Job) create(ctx context.Context, title string, dirty bool, next []strin
 			return err
 		}
 	}
-	j.run, j.lock, err = a.journal.Begin(journal.NewRun{
-		Workflow: runCommand, Slug: slug.Make(title), Title: title, Base: j.commit,
-		BranchPrefix: branchPrefix, After: taken, Pins: pins, Next: next,
-	})
+	n := journal.NewRun{Workflow: j.commands[0], Slug: slug.Make(title), Title: title, Base: j.commit, After: taken, Pins: pins, Next: j.commands[1:]}
+	if n.Workflow != planCommand {
+		n.BranchPrefix = branchPrefix
+	}
+	j.run, j.lock, err = a.journal.Begin(n)
 	return err
 }
 

@@ -10,37 +10,44 @@ import (
 	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/role"
+	"github.com/tewake/tewake/internal/workflow/plan"
 	"github.com/tewake/tewake/internal/workflow/run"
 	"github.com/tewake/tewake/internal/workflow/steps"
 )
 
 // The commands that can be stages of a run, in the order that --then allows.
 const (
+	planCommand   = "plan"
 	runCommand    = "run"
 	verifyCommand = "verify"
 	applyCommand  = "apply"
 )
 
-var commandOrder = []string{runCommand, verifyCommand, applyCommand}
+var commandOrder = []string{planCommand, runCommand, verifyCommand, applyCommand}
 
 // workflow is a command that the engine carries out.
 type workflow struct {
-	outline func(run.Request) []steps.Share
-	carry   func(s *engine.Scope, req run.Request, language string)
+	outline func(request) []steps.Share
+	carry   func(s *engine.Scope, req request, language string)
 }
 
 var workflows = map[string]workflow{
-	runCommand: {run.Outline, run.Run},
+	planCommand: {
+		func(req request) []steps.Share { return plan.Outline(req.Plan) },
+		func(s *engine.Scope, req request, language string) { plan.Plan(s, req.Text, req.Plan, language) },
+	},
+	runCommand: {
+		func(req request) []steps.Share { return run.Outline(req.Request) },
+		func(s *engine.Scope, req request, language string) { run.Run(s, req.Request, language) },
+	},
 	verifyCommand: {
-		func(run.Request) []steps.Share { return steps.VerifyOutline() },
-		func(s *engine.Scope, req run.Request, language string) {
-			steps.Verify(s, req.Text, req.PlanText, language)
-		},
+		func(request) []steps.Share { return steps.VerifyOutline() },
+		func(s *engine.Scope, req request, language string) { steps.Verify(s, req.Text, req.PlanText, language) },
 	},
 }
 
 // outline returns the roles that the commands call for.
-func outline(req run.Request, commands []string) (shares []steps.Share) {
+func outline(req request, commands []string) (shares []steps.Share) {
 	for _, name := range commands {
 		if w, ok := workflows[name]; ok {
 			shares = append(shares, w.outline(req)...)
@@ -63,7 +70,7 @@ func knownNames() (names config.Names) {
 
 // allRoles returns each role of every workflow once, with the most access that it has.
 func allRoles() (roles []role.Spec) {
-	for _, share := range outline(run.Request{}, commandOrder) {
+	for _, share := range outline(request{}, commandOrder) {
 		if i := slices.IndexFunc(roles, func(r role.Spec) bool { return r.Name == share.Role.Name }); i < 0 {
 			roles = append(roles, share.Role)
 		} else if share.Role.Access == role.Write {
@@ -79,6 +86,9 @@ func checkThen(command string, next []string) error {
 		later := commandOrder[slices.Index(commandOrder, command)+1:]
 		if len(later) == 0 {
 			return fault.New("--then: nothing can follow %s", command).Remedy("Put %s last.", command)
+		}
+		if command == planCommand && name != runCommand {
+			return fault.New("--then: %q cannot follow %s", name, command).Remedy("Begin with run, as in --then run,verify.")
 		}
 		if !slices.Contains(later, name) {
 			return fault.New("--then: %q cannot follow %s", name, command).Remedy("Choose from %s, in that order.", strings.Join(later, ","))

@@ -85,8 +85,8 @@ RUN is a run's id, its number, or "last".`,
 		}
 	}
 	cobra.EnableCommandSorting = false
-	group("Work", c.run(), c.verify(), c.apply())
-	group("Look", c.status(), c.logs(), c.diff(), c.tasks())
+	group("Work", c.run(), c.plan(), c.verify(), c.apply())
+	group("Look", c.status(), c.logs(), c.diff(), c.tasks(), c.roles())
 	group("Steer", c.answer(), c.resume(), c.cancel())
 	root.AddCommand(c.demo(), c.clean(), c.version())
 	root.InitDefaultCompletionCmd()

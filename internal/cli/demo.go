@@ -53,7 +53,7 @@ a real agent does the same job, at its usual cost.`,
 			}
 			p := c.progress()
 			p.Line("%s\n\nRequest: %s\n", intro, demo.Request)
-			err = c.start(ctx, job)
+			err = c.start(ctx, a, job)
 			p.Line("\nThe sample project is kept for you to look around. After `go install ./cmd/tewake`,\nthose commands work there:\n  cd %s", project)
 			return err
 		},

@@ -37,7 +37,7 @@ once on a terminal, and otherwise with "tewake resume".`,
 				if err != nil {
 					return err
 				}
-				return c.start(ctx, job)
+				return c.start(ctx, a, job)
 			}
 			return show(c.streams, s, func(p plain.Printer, s status.Run) {
 				if s.Live {

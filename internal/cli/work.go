@@ -24,7 +24,7 @@ func (c *cli) jobCommand(cmd *cobra.Command, plan func(context.Context, *app.App
 	f.Float64Var(&opts.Budget.USD, "budget-usd", 0, "stop once the run has cost this many `dollars` in all")
 	f.Int64Var(&opts.Budget.Tokens, "budget-tokens", 0, "stop once the run has used this many `tokens` in all")
 	f.IntVar(&opts.Budget.Turns, "budget-turns", 0, "stop once the run has taken this many `turns` in all (default 300)")
-	f.StringSliceVar(&opts.Then, "then", nil, "the `commands` to go on to: verify, apply")
+	f.StringSliceVar(&opts.Then, "then", nil, "the `commands` to go on to: run, verify, apply")
 	f.BoolVarP(&opts.Yes, "yes", "y", false, "take each question's default, where it has one")
 	f.BoolVar(&dryRun, "dry-run", false, "show roles, agents, checks, waves and turns; start nothing")
 	cmd.RunE = c.inRepo(func(ctx context.Context, a *app.App, args []string) error {
@@ -40,7 +40,7 @@ func (c *cli) jobCommand(cmd *cobra.Command, plan func(context.Context, *app.App
 			return err
 		}
 		if !dryRun {
-			return c.start(ctx, job)
+			return c.start(ctx, a, job)
 		}
 		preview, err := job.Preview(ctx)
 		if err != nil {
@@ -51,10 +51,16 @@ func (c *cli) jobCommand(cmd *cobra.Command, plan func(context.Context, *app.App
 	return cmd
 }
 
-func (c *cli) start(ctx context.Context, job *app.Job) error {
+func (c *cli) start(ctx context.Context, a *app.App, job *app.Job) error {
 	outcome, err := job.Start(ctx)
 	if err != nil {
 		return err
+	}
+	if outcome.Status.Buildable() && c.interactive() && c.agrees(ctx, "Build it now? [y/N] ") {
+		if job, err = a.Resume(ctx, outcome.Status.ID, app.Options{Then: []string{"run"}}); err != nil {
+			return err
+		}
+		return c.start(ctx, a, job)
 	}
 	c.progress().Line("")
 	c.progress().Run(outcome.Status)
@@ -81,7 +87,8 @@ and your checkout is not changed. TASK may be "-" for standard input.`,
 	}
 	f := cmd.Flags()
 	f.StringVar(&file, "file", "", "read the request from a `file`")
-	f.StringVar(&req.Plan, "plan", "", "build the task table in this `file`, or an earlier run's plan, without planning")
+	f.StringVar(&req.Plan, "plan", "", "build the plan in this `file`, or that of an earlier run")
+	f.BoolVar(&req.Parallelize, "parallelize", false, "have the planner work out the real blockers and files of that plan")
 	f.BoolVar(&req.Confirm, "confirm", false, "wait for your approval of the plan")
 	f.StringVar(&req.OnRed, "on-red", "", "the `answer` if the checks fail before any change: fix, tolerate or abort")
 	f.BoolVar(&req.Dirty, "dirty", false, "include your uncommitted files")

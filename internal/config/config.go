@@ -8,6 +8,7 @@ import (
 
 	"github.com/tewake/tewake/internal/check"
 	"github.com/tewake/tewake/internal/role"
+	"github.com/tewake/tewake/internal/rolefile"
 )
 
 // Config is the merged configuration. A run pins it in its journal as JSON,
@@ -42,6 +43,10 @@ type Role struct {
 	Model string   `json:"model,omitempty" jsonschema:"The model, in place of that of the role's tier."`
 	Skip  bool     `json:"skip,omitempty" jsonschema:"Leave the role out. Roles that produce the code cannot be skipped."`
 	Tools []string `json:"tools,omitempty" jsonschema:"Tools of the agent that the role gets beyond its own."`
+	// File is absolute only if the user's own file said so.
+	File string `json:"file,omitempty" jsonschema:"An agent definition, such as .claude/agents/reviewer.md, whose body replaces the role's own instructions."`
+	// Files holds what File and the project's role folder say. Load leaves it empty.
+	Files rolefile.Stack `json:"-"`
 }
 
 // Setup holds scripts for sh, to be run in order. One may have several lines.

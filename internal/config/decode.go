@@ -21,7 +21,7 @@ func (d *decoder) apply(root node, own bool) error {
 	return root.decode(fields{
 		"agent":      into(&c.Agent, d.agentName),
 		"agents":     func(n node) error { return n.each(d.agent) },
-		"roles":      func(n node) error { return n.each(d.role) },
+		"roles":      func(n node) error { return n.each(func(e entry) error { return d.role(e, own) }) },
 		"setup":      into(&c.Setup, setup),
 		"checks":     into(&c.Checks, checks),
 		"check_jobs": into(&c.CheckJobs, count[int]),
@@ -80,14 +80,15 @@ func (d *decoder) agent(e entry) error {
 	return err
 }
 
-func (d *decoder) role(e entry) error {
+func (d *decoder) role(e entry, own bool) error {
 	if !slices.Contains(d.known.Roles, e.key) {
-		return e.fault("unknown role %q", e.key).Remedy("%s", suggest(e.key, d.known.Roles))
+		return e.fault("unknown role %q", e.key).Remedy("%s", Suggest(e.key, d.known.Roles))
 	}
 	r := d.config.Roles[e.key]
 	err := e.value.decode(fields{
 		"agent": into(&r.Agent, d.agentName),
 		"model": into(&r.Model, trimmed),
+		"file":  into(&r.File, func(n node) (string, error) { return definitionPath(n, own) }),
 		"tools": into(&r.Tools, listOf(name)),
 		"skip": func(n node) (err error) {
 			if r.Skip, err = boolean(n); r.Skip && slices.Contains(d.known.Required, e.key) {
@@ -121,7 +122,7 @@ func (d *decoder) checkAgents() error {
 	for _, n := range d.agentNames {
 		if !slices.Contains(usable, n.text) {
 			return n.fault("unknown agent %q: it is not built in and has no command", n.text).
-				Remedy("%s An agent of your own needs a command under agents.", suggest(n.text, usable))
+				Remedy("%s An agent of your own needs a command under agents.", Suggest(n.text, usable))
 		}
 	}
 	return nil

@@ -23,7 +23,7 @@ agents:
   mine: {command: [sleep, 1]}
   claude: {models: {deep: opus, standard: sonnet, fast: haiku}}
 roles:
-  code-reviewer: {agent: codex, model: large, tools: [WebSearch]}
+  code-reviewer: {agent: codex, model: large, tools: [WebSearch], file: ./.claude/agents/strict.md}
   refactorer: {skip: true}
 setup: make deps
 checks:

@@ -21,7 +21,7 @@ func TestEveryKey(t *testing.T) {
 			"claude": {Models: map[role.Tier]string{role.Deep: "opus", role.Standard: "sonnet", role.Fast: "haiku"}},
 		},
 		Roles: map[string]Role{
-			"code-reviewer": {Agent: "codex", Model: "large", Tools: []string{"WebSearch"}},
+			"code-reviewer": {Agent: "codex", Model: "large", Tools: []string{"WebSearch"}, File: ".claude/agents/strict.md"},
 			"refactorer":    {Skip: true},
 		},
 		Setup: &Setup{"make deps"},
@@ -70,7 +70,7 @@ timeouts: {idle: 1m}
 	want := mustLoad(t, everyKey, "")
 	want.Agents["claude"].Models[role.Deep] = "other"
 	want.Roles["refactorer"] = Role{}
-	want.Roles["code-reviewer"] = Role{Agent: "mine", Model: "large", Tools: []string{"WebSearch"}}
+	want.Roles["code-reviewer"] = Role{Agent: "mine", Model: "large", Tools: []string{"WebSearch"}, File: ".claude/agents/strict.md"}
 	want.Checks = &Checks{{Name: "lint", Run: "make lint"}}
 	want.Copy, want.Protect = nil, []string{"LICENSE"}
 	want.Budget.Turns, want.Timeouts.Idle = 9, Duration(time.Minute)

@@ -60,9 +60,9 @@ func (p place) refuseTabs() error {
 	return nil
 }
 
-// suggest returns the remedy for a wrong name: the nearest right one if it is
+// Suggest returns the remedy for a wrong name: the nearest right one if it is
 // near enough to have been meant, or else all of them.
-func suggest(wrong string, right []string) string {
+func Suggest(wrong string, right []string) string {
 	wrong = strings.ToLower(wrong)
 	nearest, least := "", max(2, len(wrong)/3)+1
 	for _, name := range right {

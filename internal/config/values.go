@@ -66,7 +66,7 @@ func (n node) decode(known fields, later ...string) error {
 }
 
 func suggestKey(wrong string, known fields) string {
-	return suggest(wrong, slices.Sorted(maps.Keys(known)))
+	return Suggest(wrong, slices.Sorted(maps.Keys(known)))
 }
 
 // mustBe returns the error for a value that is not what its key takes.

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"io"
+	"io/fs"
 	"slices"
 
 	"github.com/tewake/tewake/internal/git"
@@ -13,6 +14,20 @@ import (
 
 // Base returns the commit that the run started from.
 func (s *Scope) Base() string { return s.x.Run.Base }
+
+// Files returns the files of a commit.
+func (s *Scope) Files(commit string) fs.FS {
+	files, err := s.x.Repo.Files(s.x.ctx, commit)
+	s.must(err)
+	return files
+}
+
+// Paths returns the path of every file of a commit.
+func (s *Scope) Paths(commit string) []string {
+	paths, err := git.AllPaths(s.Files(commit))
+	s.must(err)
+	return paths
+}
 
 // Changed returns the paths that differ between two commits.
 func (s *Scope) Changed(from, to string) []string {

@@ -40,6 +40,8 @@ type Player struct {
 	Tools        []string
 	Login        string // the command that logs the agent in, if known
 	Skip         bool
+	// Instructions, if set, take the place of the role's own.
+	Instructions string
 }
 
 // Env is what a stage of a run is carried out with. Whatever a step takes from

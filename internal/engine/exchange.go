@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -46,6 +47,7 @@ func (s *Scope) exchange(req turn.Request, judge func(*exchange)) exchange {
 		suite, err := x.suite(x.ctx, "", req.Commit)
 		s.must(err)
 		req.Agent, req.Model, req.Tools = player.Agent, player.Model, player.Tools
+		req.Role.Instructions = cmp.Or(player.Instructions, req.Role.Instructions)
 		req.Preparation = x.preparation(suite)
 		req.Timeout, req.Idle = time.Duration(x.Config.Timeouts.Turn), time.Duration(x.Config.Timeouts.Idle)
 		if p.Data != nil {

@@ -20,6 +20,8 @@ type Writes struct {
 	Files []string
 	// Also holds paths that the work has come to include.
 	Also []string
+	// Hints holds partial names from a plan. A path that ends in one is in scope.
+	Hints []string
 	// Approved says that a person approved Files, so that going beyond them is a
 	// question for that person and not only for the reviewer.
 	Approved bool
@@ -101,7 +103,8 @@ func (g *guard) allows(path, commit string) bool {
 	}
 	seen, granted := g.grantedAt[path]
 	if !glob.Match(g.protected, path) {
-		return granted || glob.Match(g.writes.Files, path) || slices.Contains(g.writes.Also, path)
+		return granted || glob.Match(g.writes.Files, path) || slices.Contains(g.writes.Also, path) ||
+			slices.ContainsFunc(g.writes.Hints, func(hint string) bool { return strings.HasSuffix("/"+path, "/"+hint) })
 	}
 	// Consent to a protected path holds for the content that the user saw.
 	if granted && !slices.Contains(g.changed(seen, commit), path) {

@@ -76,7 +76,9 @@ func Turn[R role.Result](s *Scope, r role.Role[R], in Input[R]) Reply[R] {
 	s = s.within(req.Step)
 	guard := newGuard(s, in.Commit, in.Writes)
 	judge := func(e *exchange) {
-		e.Invalid = invalid(in, e)
+		if e.Invalid = invalid(in, e); e.Invalid != "" && in.Accept != nil {
+			s.alive() // a read that a signal cut short is no fault of the agent's
+		}
 		if declarer, ok := any(decode[R](s, req.Step, e.Result)).(role.Declarer); ok {
 			e.Scope = guard.judge(e.Commit, declarer.Declared(), true)
 		} else {

@@ -1,5 +1,7 @@
 package git
 
+import "io/fs"
+
 // Short abbreviates a commit's ID for people.
 func Short(commit string) string { return commit[:min(len(commit), 10)] }
 
@@ -10,4 +12,15 @@ func Paths(changes []Change) []string {
 		paths[i] = c.Path
 	}
 	return paths
+}
+
+// AllPaths returns the path of every file in what Repo.Files gave.
+func AllPaths(files fs.FS) (paths []string, err error) {
+	err = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			paths = append(paths, name)
+		}
+		return err
+	})
+	return paths, err
 }

@@ -12,6 +12,7 @@ type QuestionKind string
 const (
 	Approval     QuestionKind = "approval"
 	FromAgent    QuestionKind = "question" // the only kind that takes an answer in free words
+	Objection    QuestionKind = "objection"
 	RedBase      QuestionKind = "red_base"
 	OutOfScope   QuestionKind = "scope"
 	TaskFailure  QuestionKind = "task_failed"

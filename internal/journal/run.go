@@ -17,7 +17,7 @@ type Run struct {
 	ID        string // such as 0007-user-auth
 	Workflow  string
 	Title     string
-	Branch    string
+	Branch    string // empty for a plan that is not being built
 	Base      string // the commit that the run started from
 	Created   time.Time
 	Cancelled bool
@@ -35,7 +35,7 @@ type Pins struct {
 // NewRun describes a run to begin.
 type NewRun struct {
 	Workflow, Slug, Title, Base string
-	// BranchPrefix and the run's ID make its branch.
+	// BranchPrefix and the run's ID make its branch. Empty means none.
 	BranchPrefix string
 	// After is the highest number that is taken outside the journal, such as by
 	// a branch or a folder.
@@ -53,7 +53,9 @@ func (j *Journal) Begin(n NewRun) (*Run, *Lock, error) {
 			return err
 		}
 		r.ID = fmt.Sprintf("%04d-%s", r.Number, n.Slug)
-		r.Branch = n.BranchPrefix + r.ID
+		if n.BranchPrefix != "" {
+			r.Branch = n.BranchPrefix + r.ID
+		}
 		// Before the commit, so that nobody sees the new run as interrupted.
 		if lock, err = r.Lock(); err != nil {
 			return err
@@ -122,6 +124,21 @@ func (r *Run) Pins() (p Pins, err error) {
 
 func (p Pins) write(tx *sql.Tx, run int) error {
 	_, err := tx.Exec(`INSERT OR REPLACE INTO pins VALUES (?, ?, ?)`, run, asJSON(&p.Request), asJSON(&p.Settings))
+	return err
+}
+
+// Branching gives a run that has no branch its name and its base, together with
+// what it pins from then on.
+func (r *Run) Branching(branch, base string, pins Pins) error {
+	err := r.j.transact(func(tx *sql.Tx) error {
+		if _, err := tx.Exec(`UPDATE runs SET branch = ?, base = ? WHERE number = ?`, branch, base, r.Number); err != nil {
+			return err
+		}
+		return pins.write(tx, r.Number)
+	})
+	if err == nil {
+		r.Branch, r.Base = branch, base
+	}
 	return err
 }
 

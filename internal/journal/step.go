@@ -17,8 +17,10 @@ const (
 	LandStep     StepKind = "land"
 	QuestionStep StepKind = "question"
 	GitStep      StepKind = "git"
-	ApplyStep    StepKind = "apply" // its input is the commit that was applied
-	NoteStep     StepKind = "note"  // a line of progress, a report, a task's state
+	ApplyStep    StepKind = "apply"   // its input is the commit that was applied
+	PublishStep  StepKind = "publish" // its input is a digest of the content
+	ImportStep   StepKind = "import"
+	NoteStep     StepKind = "note" // a line of progress, a report, a task's state
 )
 
 // Step is a journalled unit of a run. As an Entry it adds the step, or brings

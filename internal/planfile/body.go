@@ -21,12 +21,15 @@ type field struct {
 
 func (o *outline) readBody(e entry, own bool) (body, error) {
 	b := body{scope: scope{exact: own}}
-	parts := o.firstPart(e, own)
+	parts := e.end
+	if !own {
+		parts = o.firstPart(e)
+	}
 	var description, prose []string
 	for n := e.line + 1; n < e.end; {
 		f := o.fieldAt(n, e.end)
 		// The labels of a part are its own, but a scope has to hold its files.
-		if n > parts && (f.label > testLabel || len(b.scope.files) == 0) {
+		if n > parts && (!f.label.namesFiles() || len(b.scope.files) == 0) {
 			f = field{end: n + 1}
 		}
 		if own && f.label == blockersLabel && b.blockers.number > 0 {
@@ -62,14 +65,20 @@ func (o *outline) readBody(e entry, own bool) (body, error) {
 	return b, nil
 }
 
-// firstPart returns the line of the first subtask of e, or its end.
-func (o *outline) firstPart(e entry, own bool) int {
+// firstPart returns the line of the first subtask of e, or its end. A numbered
+// item is one if it has labelled lines of its own.
+func (o *outline) firstPart(e entry) int {
+	var item *mark
 	for _, m := range o.within(e.mark, e.end) {
-		if own || m.level == 0 && m.box == noBox {
-			continue
-		}
-		if number, _ := cutOutlineNumber(m.text); number != "" || m.step.id != "" {
+		if number, _ := cutOutlineNumber(m.text); m.step.id != "" || number != "" && (m.level > 0 || m.box != noBox) {
 			return m.line
+		}
+		if item != nil && m.indent > item.indent {
+			if l, _, _ := cutLabel(m.text); l != noLabel {
+				return item.line
+			}
+		} else if item = nil; m.number != "" {
+			item = m
 		}
 	}
 	return e.end
@@ -95,7 +104,7 @@ func (o *outline) fieldAt(n, end int) field {
 		markers, rest := cutMarkers(s)
 		listed := strings.TrimSpace(markers) != ""
 		below := indentOf(s) > indent || listed && !isItem && value == ""
-		if inner, _, _ := cutLabel(rest); !o.live[next] || !below || inner > testLabel || inner != noLabel && l > testLabel {
+		if inner, _, _ := cutLabel(rest); !o.live[next] || !below || inner != noLabel && (!inner.namesFiles() || !l.namesFiles()) {
 			break
 		}
 		f.values, f.end = append(f.values, strings.TrimSpace(rest)), next+1

@@ -21,6 +21,8 @@ const (
 	statusLabel
 )
 
+func (l label) namesFiles() bool { return l >= filesLabel && l <= testLabel }
+
 // labels holds the labels by their headerKey.
 var labels = sync.OnceValue(func() map[string]label {
 	byKey := map[string]label{}

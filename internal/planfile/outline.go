@@ -103,7 +103,7 @@ func (d *document) outline() *outline {
 func readMark(s string) *mark {
 	bare := strings.TrimSpace(s)
 	if rest := strings.TrimLeft(bare, "#"); rest != bare {
-		m := &mark{level: len(bare) - len(rest), text: strings.TrimSpace(rest)}
+		m := &mark{level: min(len(bare)-len(rest), 6), text: strings.TrimSpace(rest)}
 		if m.step, _ = cutStep(m.text); m.text == rest && m.step.id == "" {
 			return nil
 		}

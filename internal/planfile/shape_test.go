@@ -73,6 +73,7 @@ func TestBodies(t *testing.T) {
 		{headings[2].Files, []string{"src/mail.ts", "src/cron.ts"}},
 		{headings[2].New, []string{"src/mail.ts"}},
 		{headings[2].Landmarks, []Landmark{{"src/cron.ts", "daily(() => {"}}},
+		{mustRead(t, "# A\n## Phase 1: a\n1. x\n   - File: a.go\n2. y")[0].Files, []string(nil)},
 		{list[0].Files, []string(nil)},
 		{strings.HasSuffix(list[0].Description, "type Loan struct{}\n```"), true},
 		{mustRead(t, fixture(t, "speckit"))[1].Description, "- It has an ISBN"},

@@ -8,13 +8,16 @@ import (
 // stepHeadings finds the outermost headings such as "Step 1" or "フェーズ1".
 func (o *outline) stepHeadings() ([]entry, error) {
 	var entries []entry
+	var last *mark // of any depth
 	for _, m := range o.marks {
 		if m.step.id == "" || m.isTitle || m.aside {
 			continue
 		}
+		previous := last
+		last = m
 		if outer := m.enclosingStep(); outer != nil {
 			// Step 2 inside Step 1 is more likely a slip than a part of it.
-			if outer.step.word == m.step.word && o.firstStepIn(outer) == m && isNext(outer.step.id, m.step.id) {
+			if outer.step.word == m.step.word && previous == outer && isNext(outer.step.id, m.step.id) {
 				return nil, o.unreadable(o.fault(m.line, "this heading is deeper than the step before it, on line %d", outer.line),
 					"Give the headings of all steps the same number of # signs.")
 			}
@@ -26,15 +29,6 @@ func (o *outline) stepHeadings() ([]entry, error) {
 		entries = append(entries, entry{mark: m, id: m.step.id, title: cmp.Or(m.step.title, m.text), end: m.end})
 	}
 	return entries, nil
-}
-
-func (o *outline) firstStepIn(heading *mark) *mark {
-	for _, m := range o.within(heading, heading.end) {
-		if m.step.id != "" {
-			return m
-		}
-	}
-	return nil
 }
 
 // isNext reports whether id is the number after previous, or 1 after "".

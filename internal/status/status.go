@@ -17,7 +17,7 @@ type Run struct {
 	Number   int           `json:"number"`
 	Workflow string        `json:"workflow"`
 	Title    string        `json:"title"`
-	Branch   string        `json:"branch"`
+	Branch   *string       `json:"branch"` // nil for a plan that is not being built
 	Base     string        `json:"base"`
 	Folder   string        `json:"folder"`
 	Created  time.Time     `json:"created"`
@@ -65,8 +65,11 @@ func Folder(runID string) string { return path.Join(".orchestrator", runID) }
 // Of reads the status of r. It takes no lock and writes nothing.
 func Of(r *journal.Run) (Run, error) {
 	s := Run{
-		ID: r.ID, Number: r.Number, Workflow: r.Workflow, Title: r.Title, Branch: r.Branch, Base: r.Base,
+		ID: r.ID, Number: r.Number, Workflow: r.Workflow, Title: r.Title, Base: r.Base,
 		Folder: Folder(r.ID), Created: r.Created.UTC(), Finished: []string{}, Tasks: []Task{}, Checks: []Check{}, Questions: []Question{},
+	}
+	if r.Branch != "" {
+		s.Branch = new(r.Branch)
 	}
 	if err := s.readState(r); err != nil {
 		return s, err
@@ -112,6 +115,9 @@ func Of(r *journal.Run) (Run, error) {
 	s.Usage = usageOf(total)
 	return s, nil
 }
+
+// Buildable reports whether the run is an approved plan that it has not built.
+func (s Run) Buildable() bool { return s.Branch == nil && s.State == journal.Done }
 
 // QuestionOf returns q as views show it.
 func QuestionOf(q journal.Question) Question {

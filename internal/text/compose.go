@@ -49,6 +49,19 @@ func Fence(s string) string {
 	return fence + "\n" + strings.TrimRight(s, "\n") + "\n" + fence
 }
 
+// Code returns s, on one line, as a Markdown code span that nothing in s can close.
+func Code(s string) string {
+	s = Line(s, 0)
+	if !strings.Contains(s, "`") {
+		return "`" + s + "`"
+	}
+	ticks := "``"
+	for strings.Contains(s, ticks) {
+		ticks += ticks
+	}
+	return ticks + " " + s + " " + ticks
+}
+
 // Wrap breaks s at spaces, so that its lines fit width where they can.
 func Wrap(s string, width int) string {
 	var lines []string

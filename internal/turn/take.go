@@ -72,7 +72,7 @@ func (l *Local) converse(ctx context.Context, ws *workspace.Workspace, req Reque
 	ws.Touch()
 	response, err := player.Run(ctx, agent.Request{
 		Run: l.Run, Step: req.Step, Role: req.Role.Name, Task: req.Task, Attempt: req.Attempt,
-		Access: req.Role.Access, Writes: req.Writes, Tools: req.Tools, Tier: req.Role.Tier, Model: req.Model,
+		Access: req.Role.Access, Abilities: req.Role.Abilities, Writes: req.Writes, Tools: req.Tools, Tier: req.Role.Tier, Model: req.Model,
 		System: req.Role.Instructions, Prompt: prompt, Schema: req.Schema,
 		Dir: ws.Dir, Inputs: ws.Inputs, Scratch: ws.Scratch, Checkout: l.Repo.Root,
 		Conversation: req.Conversation.Conversation, Submit: slot.Endpoint,

@@ -23,7 +23,7 @@ const (
 // servers when it resumes, so every turn passes them. Values are joined to
 // their flags, so that none can be taken for a flag.
 func arguments(req agent.Request, f files) []string {
-	p := permissionsFor(req.Access, req.Tools)
+	p := permissionsFor(req.Access, req.Abilities, req.Tools)
 	args := []string{
 		program, "--print", "--output-format=stream-json", "--verbose",
 		"--append-system-prompt-file=" + f.system,
@@ -61,8 +61,13 @@ type permissions struct {
 	usersServers bool     // whether the user's own MCP servers are started
 }
 
+var abilityTools = map[role.Ability][]string{
+	role.Delegate:  {"Agent"},
+	role.SearchWeb: {"WebSearch", "WebFetch"},
+}
+
 // permissionsFor takes extra tools as names or as rules, such as Bash(make:*).
-func permissionsFor(access role.Access, extra []string) permissions {
+func permissionsFor(access role.Access, abilities []role.Ability, extra []string) permissions {
 	p := permissions{mode: "dontAsk", offered: []string{"Read", "Grep", "Glob"}, allowed: []string{submitTool}}
 	switch access {
 	case role.Inspect:
@@ -73,6 +78,10 @@ func permissionsFor(access role.Access, extra []string) permissions {
 		p.mode = "acceptEdits"
 		p.offered = append(p.offered, "Bash", "Edit", "Write")
 		p.allowed = append(p.allowed, "Bash")
+	}
+	for _, ability := range abilities {
+		p.offered = append(p.offered, abilityTools[ability]...)
+		p.allowed = append(p.allowed, abilityTools[ability]...)
 	}
 	for _, rule := range extra {
 		p.allowed = append(p.allowed, rule)

@@ -14,16 +14,18 @@ import (
 
 	"github.com/tewake/tewake/internal/agent"
 	"github.com/tewake/tewake/internal/proc"
+	"github.com/tewake/tewake/internal/role"
 )
 
-// optionalTools are switched off unless the role names them. The others that a
-// role can name are MCP servers, as mcp__NAME.
+// optionalTools are switched off unless the role names them or has their
+// ability. The others that a role can name are MCP servers, as mcp__NAME.
 var optionalTools = []struct {
-	name string
-	off  []string
+	name    string
+	ability role.Ability
+	off     []string
 }{
-	{name: "web_search", off: []string{`web_search="disabled"`}},
-	{name: "multi_agent", off: []string{"features.multi_agent=false", "features.multi_agent_v2=false", "agents.enabled=false"}},
+	{name: "web_search", ability: role.SearchWeb, off: []string{`web_search="disabled"`}},
+	{name: "multi_agent", ability: role.Delegate, off: []string{"features.multi_agent=false", "features.multi_agent_v2=false", "agents.enabled=false"}},
 	{name: "apps", off: []string{"features.apps=false"}},
 	{name: "plugins", off: []string{"features.plugins=false", "features.tool_suggest=false"}},
 	{name: "browser_use", off: []string{"features.browser_use=false"}},
@@ -49,7 +51,7 @@ const usable = `default_tools_approval_mode="approve",omit_tools_from=["deferred
 func settings(req agent.Request, user userConfig, submitURL string) []string {
 	all := slices.Clone(unattended)
 	for _, tool := range optionalTools {
-		if !slices.Contains(req.Tools, tool.name) {
+		if !slices.Contains(req.Tools, tool.name) && !slices.Contains(req.Abilities, tool.ability) {
 			all = append(all, tool.off...)
 		}
 	}

@@ -22,22 +22,30 @@ func (p Printer) Plan(tasks []planfile.Task) {
 
 func (p Printer) waves(waves [][]planfile.Task) {
 	for i, wave := range waves {
-		p.Heading(fmt.Sprintf("Wave %d", i+1))
+		heading := []span{{bold, fmt.Sprintf("Wave %d", i+1)}}
+		if len(wave) > 1 {
+			heading = append(heading, span{faint, fmt.Sprintf("  %d tasks at once", len(wave))})
+		}
+		p.line(heading...)
 		p.tasks(wave)
 	}
 }
 
 func (p Printer) tasks(tasks []planfile.Task) {
 	var rows [][]span
-	for _, t := range tasks {
+	for i, t := range tasks {
 		var notes []string
 		if len(t.BlockedBy) > 0 {
-			notes = append(notes, "after "+strings.Join(t.BlockedBy, ", "))
+			notes = append(notes, "after "+text.Some(t.BlockedBy))
 		}
 		if len(t.Files) > 0 {
-			notes = append(notes, "files: "+strings.Join(t.Files, ", "))
+			notes = append(notes, "files: "+text.Some(t.Files))
 		}
-		rows = append(rows, []span{plain("%s", t.ID), plain("%s", text.Line(t.Title, 70)), {faint, strings.Join(notes, "; ")}})
+		twig := "├─ "
+		if i == len(tasks)-1 {
+			twig = "└─ "
+		}
+		rows = append(rows, []span{plain("%s%s", twig, t.ID), plain("%s", text.Line(t.Title, 70)), {faint, strings.Join(notes, "; ")}})
 	}
 	p.table("  ", rows)
 }

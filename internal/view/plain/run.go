@@ -49,7 +49,9 @@ func (p Printer) Run(r status.Run) {
 	}
 
 	p.line()
-	p.line(span{faint, "  branch   "}, plain("%s", r.Branch))
+	if r.Branch != nil {
+		p.line(span{faint, "  branch   "}, plain("%s", *r.Branch))
+	}
 	if len(r.Checks) > 0 {
 		spans := []span{{faint, "  checks   "}}
 		for _, c := range r.Checks {
@@ -175,7 +177,10 @@ func nextCommands(r status.Run) (all []next) {
 	default:
 		add("resume", "", "go on")
 	}
-	if landed(r) > 0 && !r.Live && r.State != journal.Waiting && r.State != journal.Interrupted {
+	if r.Buildable() {
+		all = append(all, next{fmt.Sprintf("tewake run --plan %d", r.Number), "build it"})
+	}
+	if r.Branch != nil && landed(r) > 0 && !r.Live && r.State != journal.Waiting && r.State != journal.Interrupted {
 		if r.State != journal.Cancelled && !slices.Contains(r.Finished, "verify") {
 			add("verify", "", "run every check and a security scan")
 		}

@@ -54,7 +54,7 @@ func (t *task) implement() bool {
 	t.desk.Attempt++
 	view := t.view()
 	writes := t.change.Scope(t.Files)
-	writes.Approved = t.run.plan.approved
+	writes.Hints, writes.Approved = t.Hints, t.run.plan.approved
 	view.Writes, view.Commands = writes.All(), t.s.Commands(t.change.Commit)
 	reply := t.implementer.Turn(t.s, engine.Input[implementation]{
 		Prompt: prompts.Render("implement", view),

@@ -8,13 +8,17 @@ import (
 // Outline returns the roles that req calls for, with the turns that each takes.
 func Outline(req Request) []steps.Share {
 	var shares []steps.Share
-	if len(req.Tasks) == 0 {
+	unread := len(req.Tasks) == 0 && req.PlanText != ""
+	switch {
+	case len(req.Tasks) == 0 && !unread && !req.Approved:
 		shares = []steps.Share{
 			{Role: explorer.Spec, Least: 1, Most: 1},
 			{Role: planner.Spec, Least: 1, Most: 1 + planReturns},
 			{Role: planReviewer.Spec, Least: 1, Most: 1 + planReturns},
 		}
-	} else if req.Confirm { // the user may ask for a revision
+	case unread || req.Parallelize:
+		shares = []steps.Share{{Role: planner.Spec, Least: 1, Most: 1}, {Role: planReviewer.Spec}}
+	case req.Confirm: // the user may ask for a revision
 		shares = []steps.Share{{Role: planner.Spec}, {Role: planReviewer.Spec}}
 	}
 	const rounds = maxAttempts + maxMerges - 1

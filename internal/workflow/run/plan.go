@@ -8,6 +8,7 @@ import (
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/planfile"
 	"github.com/tewake/tewake/internal/role"
+	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/workflow/steps"
 )
 
@@ -45,14 +46,22 @@ func makePlan(s *engine.Scope, req Request, language string) plan {
 	desk := &steps.Desk{Workspace: s.Key(), Language: language}
 	p := &planning{s: s, request: req.Text, desk: desk, planner: steps.Seat(desk, planner), reviewer: steps.Appoint(desk, planReviewer)}
 	var objection *steps.Review
-	if len(req.Tasks) > 0 {
-		p.tasks, p.document = req.Tasks, req.PlanText
+	p.tasks, p.document, p.source, p.approved = req.Tasks, req.PlanText, req.PlanText, req.Approved
+	confirm := req.Confirm
+	switch {
+	case len(req.Tasks) > 0:
 		s.Report(PlanFile, p.document)
-	} else {
+		if req.Parallelize {
+			p.parallelize()
+		}
+	case req.PlanText != "":
+		p.read()
+		confirm = true
+	default:
 		p.explore()
 		objection = p.draft(nil)
 	}
-	for p.show(); objection != nil || req.Confirm; p.show() {
+	for p.show(); objection != nil || confirm; p.show() {
 		answer := p.ask(objection)
 		if answer.Option == engine.Reject {
 			s.Cancel("the plan was rejected")
@@ -74,6 +83,7 @@ type planning struct {
 	plan
 	s        *engine.Scope
 	request  string
+	source   string // the user's own plan
 	desk     *steps.Desk
 	planner  *steps.Member[planResult]
 	reviewer *steps.Judge
@@ -105,8 +115,7 @@ func (p *planning) draft(objection *steps.Review) *steps.Review {
 		result := p.planner.Consult(s, engine.Input[planResult]{
 			Prompt: prompts.Render("plan", view), Files: slices.Concat(p.files(), steps.FilesOf(view.Evidence)), Commit: s.Base(),
 		}).Result
-		p.tasks, p.document = result.tasks(), prompts.Render("plan-document", result)
-		s.Report(PlanFile, p.document)
+		p.adopt(result)
 
 		review := p.reviewer.Review(s, engine.Input[role.Judgement]{Prompt: prompts.Render("review-plan", p.request), Files: p.files(), Commit: s.Base()})
 		if !review.HoldsBack() {
@@ -116,6 +125,15 @@ func (p *planning) draft(objection *steps.Review) *steps.Review {
 			return objection
 		}
 	}
+}
+
+// adopt makes the planner's result the plan. The user's own text stays part of it.
+func (p *planning) adopt(result planResult) {
+	p.tasks, p.document = result.tasks(), prompts.Render("plan-document", result)
+	if p.source != "" {
+		p.document += "\n\n# The user's own plan\n\n" + text.Fence(p.source)
+	}
+	p.s.Report(PlanFile, p.document)
 }
 
 func (p *planning) show() {

@@ -11,9 +11,13 @@ import (
 type Request struct {
 	Text string `json:"text"`
 	// Tasks, if there are any, replace planning. PlanText is the document that
-	// they were read from.
+	// they were read from; without tasks, the planner reads it.
 	Tasks    []planfile.Task `json:"tasks,omitempty"`
 	PlanText string          `json:"plan_text,omitempty"`
+	// Approved says that the user approved the tasks, in `tewake plan`.
+	Approved bool `json:"approved,omitempty"`
+	// Parallelize has the planner work out the tasks' real blockers and files.
+	Parallelize bool `json:"parallelize,omitempty"`
 	// Confirm waits for the user to approve the plan.
 	Confirm bool `json:"confirm,omitempty"`
 	// OnRed is the user's answer, given ahead, should the base fail its checks.

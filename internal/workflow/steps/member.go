@@ -3,13 +3,10 @@
 package steps
 
 import (
-	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/tewake/tewake/internal/engine"
-	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/role"
 )
 
@@ -24,22 +21,27 @@ type Desk struct {
 	Attempt  int
 	// Decisions is what the user has settled. Every turn is told.
 	Decisions []Decision
+
+	conversations map[string]engine.Conversation // by role
+	gathering     *gathering                     // during Together
 }
 
 // Decision is a question and the user's answer.
 type Decision struct {
 	Question string `json:"question"`
 	Answer   string `json:"answer"`
+	// Assumed says that the answer is the question's default, taken under --yes.
+	Assumed bool `json:"assumed,omitempty"`
 }
 
-// Member is a role at a desk. It keeps its conversation from turn to turn.
+// Member is a role at a desk. Members of one name share a conversation there,
+// whatever their result types.
 type Member[R role.Result] struct {
-	role         role.Role[R]
-	desk         *Desk
-	conversation engine.Conversation
+	role role.Role[R]
+	desk *Desk
 }
 
-// Seat returns a member with a new conversation.
+// Seat returns the member that plays r at desk.
 func Seat[R role.Result](desk *Desk, r role.Role[R]) *Member[R] {
 	return &Member[R]{role: r, desk: desk}
 }
@@ -53,31 +55,42 @@ func (m *Member[R]) Turn(s *engine.Scope, in engine.Input[R]) engine.Reply[R] {
 	return reply
 }
 
-// maxQuestionRounds bounds how often a role may come back with questions.
-const maxQuestionRounds = 3
-
 // Consult has the member take a turn, and more after the user has answered its
 // questions. It fills in what the desk and the member know.
 func (m *Member[R]) Consult(s *engine.Scope, in engine.Input[R]) engine.Reply[R] {
-	request, start := in.Prompt, in.Commit
-	in.Workspace, in.Task, in.Attempt = m.desk.Workspace, m.desk.Task, m.desk.Attempt
+	desk, request, start := m.desk, in.Prompt, in.Commit
+	in.Workspace, in.Task, in.Attempt = desk.Workspace, desk.Task, desk.Attempt
+	if desk.conversations == nil {
+		desk.conversations = map[string]engine.Conversation{}
+	}
 	var declared []role.ExtraFile
 	for round := 0; ; round++ {
-		in.Conversation, in.MayAsk = m.conversation, round < maxQuestionRounds
-		in.Prompt = request + "\n\n" + requests.Render("desk", deskView{m.desk, in.MayAsk})
+		in.Conversation, in.MayAsk = desk.conversations[m.role.Name], round < maxQuestionRounds
+		if desk.gathering != nil {
+			in.MayAsk = desk.gathering.mayAsk
+		}
+		in.Prompt = request + "\n\n" + requests.Render("desk", deskView{desk, in.MayAsk})
 		reply := engine.Turn(s, m.role, in)
 		if reply.Skipped {
 			reply.Commit = start
 			return reply
 		}
-		m.conversation = reply.Conversation
+		desk.conversations[m.role.Name] = reply.Conversation
 		declared = append(declared, reply.Declared...)
-		questions := reply.Result.Common().Questions
-		if len(questions) == 0 || !in.MayAsk {
+		var questions []asked
+		for _, q := range reply.Result.Common().Questions {
+			if in.MayAsk {
+				questions = append(questions, asked{q, m.role.Name, desk.Task})
+			}
+		}
+		if desk.gathering != nil {
+			desk.gathering.questions, questions = questions, nil
+		}
+		if len(questions) == 0 {
 			reply.Declared = declared
 			return reply
 		}
-		m.ask(s, questions)
+		desk.Decisions = append(desk.Decisions, ask(s, questions)...)
 		in.Commit, in.Writes.Also = reply.Commit, slices.Concat(in.Writes.Also, pathsOf(reply.Declared))
 	}
 }
@@ -87,32 +100,13 @@ type deskView struct {
 	MayAsk bool
 }
 
-// File writes a report of the member's, and returns its path.
+// File writes a report of the member's, and returns its path. A turn that will
+// be taken again has none.
 func (m *Member[R]) File(s *engine.Scope, report string) string {
+	if m.desk.provisional() {
+		return ""
+	}
 	return s.Report(path.Join(m.desk.Folder, m.role.Name, m.role.Report), report)
-}
-
-// leaveItToYou is the answer under --yes to a question that has no options.
-const leaveItToYou = "Use your own judgement"
-
-func (m *Member[R]) ask(s *engine.Scope, questions []role.Question) {
-	who := "The " + m.role.Name
-	asked := make([]engine.Question, len(questions))
-	for i, q := range questions {
-		ask := journal.Question{Kind: journal.FromAgent, Options: q.Options, Default: leaveItToYou}
-		if len(q.Options) > 0 {
-			ask.Default = q.Options[0]
-		}
-		of := ""
-		if task := m.desk.Task; task != nil {
-			ask.Task, of = task.ID, " of task "+task.ID
-		}
-		ask.Text = strings.TrimSpace(fmt.Sprintf("%s%s asks: %s\n%s", who, of, q.Text, q.Background))
-		asked[i] = engine.Question{Question: ask}
-	}
-	for i, answer := range s.AskAll(asked) {
-		m.desk.Decisions = append(m.desk.Decisions, Decision{questions[i].Text, strings.TrimSpace(answer.Option + " " + answer.Text)})
-	}
 }
 
 func pathsOf(files []role.ExtraFile) (paths []string) {

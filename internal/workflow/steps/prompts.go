@@ -7,6 +7,7 @@ import (
 	"sync"
 	"text/template"
 
+	"github.com/tewake/tewake/internal/planfile"
 	"github.com/tewake/tewake/internal/role"
 	"github.com/tewake/tewake/internal/text"
 )
@@ -30,6 +31,9 @@ func NewPrompts(files fs.FS) Prompts {
 		funcs := template.FuncMap{
 			"bullets":  text.Bullets,
 			"brief":    func(s string) string { return text.Line(s, 300) },
+			"cell":     planfile.Cell,
+			"code":     text.Code,
+			"prose":    planfile.Prose,
 			"fence":    text.Fence,
 			"headline": text.FirstLine,
 			"join":     strings.Join,
@@ -48,13 +52,17 @@ func (p Prompts) Render(name string, data any) string {
 	return strings.TrimSpace(out.String())
 }
 
-// Instructions returns what every role is told, any further shared parts such
-// as Judging, and then the role's own file.
+// Instructions returns what every role is told, any further shared parts
+// (Judging, or files of this folder), and then the role's own file.
 // The shared part comes first so that providers cache it across roles.
 func (p Prompts) Instructions(name string, shared ...string) string {
 	parts := []string{mustRead(embedded, "team")}
 	for _, s := range shared {
-		parts = append(parts, mustRead(embedded, s))
+		files := p.files
+		if s == Judging {
+			files = embedded
+		}
+		parts = append(parts, mustRead(files, s))
 	}
 	return strings.Join(append(parts, mustRead(p.files, name)), "\n")
 }

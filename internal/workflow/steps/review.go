@@ -60,7 +60,7 @@ func (j *Judge) Review(s *engine.Scope, in engine.Input[role.Judgement]) Review 
 	}
 	reply := j.member.Consult(s, in)
 	review := Review{Judgement: reply.Result, Judge: j.member.role.Name, Skipped: reply.Skipped}
-	if review.Skipped {
+	if review.Skipped || j.member.desk.provisional() {
 		return review
 	}
 	j.identify(review.Findings)
@@ -87,6 +87,11 @@ func (j *Judge) Rebased(commit string) {
 	if j.seen != "" {
 		j.seen = commit
 	}
+}
+
+// Dismiss closes a finding that the user has overruled.
+func (j *Judge) Dismiss(id string) {
+	j.open = slices.DeleteFunc(slices.Clone(j.open), func(f role.Finding) bool { return f.ID == id })
 }
 
 // Remark tells the user of the findings that the last review left open in work

@@ -146,7 +146,7 @@ func (v *verification) ask() {
 		Text: requests.Render("verify-failed", debugView{Cause: v.cause, Evidence: v.fix.Evidence}),
 	}}, "verification failed")
 	if comment := strings.TrimSpace(answer.Text); comment != "" {
-		v.desk.Decisions = append(v.desk.Decisions, Decision{"Verification failed. How should it go on?", comment})
+		v.desk.Decisions = append(v.desk.Decisions, Decision{Question: "Verification failed. How should it go on?", Answer: comment})
 	}
 	v.fix.Rebase(v.s)
 }

@@ -1,0 +1,130 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tewake/tewake/internal/fault"
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/planfile"
+	"github.com/tewake/tewake/internal/workflow/plan"
+)
+
+// PlanRequest is what `tewake plan` is asked for.
+type PlanRequest struct {
+	Text  string
+	Out   string // from the current folder; empty means the default
+	Full  bool
+	Dirty bool
+	OnRed string // for building it
+}
+
+// Plan returns the job of a new plan. With --then run, the same run builds it.
+func (a *App) Plan(ctx context.Context, req PlanRequest, opts Options) (*Job, error) {
+	if strings.TrimSpace(req.Text) == "" {
+		return nil, fault.New("the request is empty").Remedy("Say what to plan, as in `tewake plan \"move sessions to Redis\"`, or give --file.")
+	}
+	r, title, err := a.request(RunRequest{Text: req.Text, OnRed: req.OnRed})
+	if err != nil {
+		return nil, err
+	}
+	out, err := a.planPath(req.Out)
+	if err != nil {
+		return nil, err
+	}
+	r.Approved = true // by the time that it is built
+	return a.newRun(ctx, planCommand, request{r, plan.Options{Out: out, Full: req.Full}}, title, req.Dirty, opts)
+}
+
+// planPath returns out from the project's root if it lies there, so that the
+// project can move.
+func (a *App) planPath(out string) (string, error) {
+	given := cmp.Or(out, filepath.Join(a.repo.Root, plan.DefaultOut))
+	dir, err := os.Getwd()
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	if err != nil {
+		return "", err
+	}
+	path := filepath.Clean(given)
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(dir, path)
+	}
+	const remedy = "Give --out the path of a Markdown file, such as docs/plan.md."
+	if info, err := os.Stat(path); err == nil && info.IsDir() || strings.HasSuffix(given, "/") {
+		return "", fault.New("%s is a folder", given).Remedy(remedy)
+	} else if err != nil && !os.IsNotExist(err) {
+		return "", fault.New("the plan cannot be written: %v", err).Remedy(remedy)
+	}
+	if filepath.Base(path) == "discussion.md" {
+		return "", fault.New("discussion.md is the name of the file that is written beside the plan").Remedy(remedy)
+	}
+	if inside, err := filepath.Rel(a.repo.Root, path); err == nil && filepath.IsLocal(inside) {
+		return inside, nil
+	}
+	return path, nil
+}
+
+// approvedPlan returns what the user approved in a run of `tewake plan`.
+func approvedPlan(r *journal.Run) (approved planfile.Plan, err error) {
+	stages, err := r.Stages()
+	if err != nil {
+		return approved, err
+	}
+	if stages[0].State != journal.Done {
+		return approved, fault.New("the plan of %s has not been approved", r.ID).Remedy("See where it stands with `tewake status %d`.", r.Number)
+	}
+	tasks, err := r.Tasks()
+	if err != nil {
+		return approved, err
+	}
+	for _, t := range tasks {
+		approved.Tasks = append(approved.Tasks, t.Task)
+	}
+	approved.Text, err = r.FileText(plan.ApprovedFile)
+	return approved, err
+}
+
+// takeUpPlan gives an approved plan's run its tasks and its branch. That starts
+// from HEAD as it is now, since approval may have taken days.
+func (j *Job) takeUpPlan(ctx context.Context) error {
+	repo, r := j.app.repo, j.run
+	approved, err := approvedPlan(r)
+	if err != nil {
+		return err
+	}
+	j.request.Tasks, j.request.PlanText = approved.Tasks, approved.Text
+	pins, err := j.encode()
+	if err != nil {
+		return err
+	}
+	head, err := repo.Head(ctx)
+	if err != nil {
+		return err
+	}
+	j.commit = cmp.Or(head, r.Base)
+	if covered, err := repo.IsAncestor(ctx, j.commit, r.Base); err != nil {
+		return err
+	} else if covered { // HEAD has not moved, and the base may hold --dirty files
+		j.commit = r.Base
+	}
+	if err := r.Branching(branchPrefix+r.ID, j.commit, pins); err != nil {
+		return err
+	}
+	j.commands = slices.DeleteFunc(j.commands, func(name string) bool { return name == planCommand })
+	j.notes = nil
+	return j.ready(ctx)
+}
+
+// built refuses a run that has no branch.
+func built(r *journal.Run) error {
+	if r.Branch != "" {
+		return nil
+	}
+	return fault.New("%s is a plan, and nothing of it has been built", r.ID).Remedy("Once it is approved, build it with `tewake run --plan %d`.", r.Number)
+}

@@ -1,0 +1,85 @@
+package plan
+
+import (
+	"path/filepath"
+
+	"github.com/tewake/tewake/internal/engine"
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/planfile"
+	"github.com/tewake/tewake/internal/text"
+)
+
+// approved publishes the plan and asks the user. What they approve is the file
+// as it is then, grounded again. It reports false if they want it revised.
+func (t *team) approved() bool {
+	s := t.s
+	t.publish()
+	var problems []string
+	for {
+		answer := t.askForApproval(problems)
+		if answer.Option == engine.Reject {
+			s.Cancel("the plan was rejected")
+		}
+		file := s.Import(t.published)
+		if answer.Option == engine.Revise {
+			if file.Problem == "" {
+				t.document = file.Text // the team starts from the user's edits
+			}
+			t.decide(prompts.Render("revision-"+t.language, nil), answer.Text)
+			return false
+		}
+		if problems = t.adopt(file); len(problems) == 0 {
+			if answer.Text != "" {
+				t.document += "\n" + prompts.Render("comment-"+t.language, answer.Text) + "\n"
+			}
+			return true
+		}
+	}
+}
+
+func (t *team) publish() {
+	s := t.s
+	t.published = s.Publish(t.out, t.document)
+	s.SetTasks(t.tasks)
+	if t.convened {
+		s.Report("discussion.md", t.discussion())
+		s.Publish(filepath.Join(filepath.Dir(t.out), "discussion.md"), t.discussion())
+	}
+}
+
+// adopt makes the file the plan, or returns why it cannot be.
+func (t *team) adopt(file engine.Imported) (problems []string) {
+	switch {
+	case file.Missing:
+		t.publish()
+		return []string{"it had been deleted, and has been written again"}
+	case file.Problem != "":
+		return []string{file.Problem}
+	case file.Text == t.document:
+		return nil
+	}
+	tasks, wrong := t.project.ground(t.published, file.Text)
+	for _, err := range wrong {
+		problems = append(problems, err.Error())
+	}
+	if len(problems) == 0 {
+		t.document, t.tasks = file.Text, tasks
+		t.s.Say(journal.Info, "your edits to %s are part of the plan", t.published)
+	}
+	return problems
+}
+
+func (t *team) askForApproval(problems []string) engine.Answer {
+	q := journal.Question{
+		Kind: journal.Approval, Options: []string{engine.Approve, engine.Revise, engine.Reject},
+		Text: prompts.Render("approve", struct {
+			Path     string
+			Tasks    []planfile.Task
+			Problems []string
+		}{t.published, t.tasks, problems}),
+	}
+	if len(problems) == 0 {
+		q.Default = engine.Approve
+	}
+	return t.s.Ask(engine.Question{Question: q, About: text.Digest(t.document)})
+}

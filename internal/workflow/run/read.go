@@ -1,0 +1,64 @@
+package run
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tewake/tewake/internal/engine"
+	"github.com/tewake/tewake/internal/planfile"
+)
+
+// What the planner does with a plan that the user brought.
+
+// read has the planner find the tasks in a document that code could not read.
+func (p *planning) read() {
+	result := p.planner.Consult(p.s, engine.Input[planResult]{Prompt: prompts.Render("read-plan", p.request), Files: p.files(), Commit: p.s.Base()}).Result
+	p.adopt(result)
+}
+
+// parallelize has the planner work out the real blockers and files of the tasks.
+// Nothing else of them changes.
+func (p *planning) parallelize() {
+	open := slices.DeleteFunc(slices.Clone(p.tasks), func(t planfile.Task) bool { return t.Done })
+	if len(open) == 0 {
+		return
+	}
+	result := p.planner.Consult(p.s, engine.Input[planResult]{
+		Prompt: prompts.Render("parallelize", p.request), Commit: p.s.Base(),
+		Files:  append(p.files(), engine.File{Name: "tasks.md", Text: prompts.Render("task-list", open)}),
+		Accept: func(r planResult) error { return sameTasks(open, r.tasks()) },
+	}).Result
+	worked := map[string]planfile.Task{}
+	for _, t := range result.tasks() {
+		worked[t.ID] = t
+	}
+	p.tasks = slices.Clone(p.tasks)
+	for i, t := range p.tasks {
+		if t.Done {
+			p.tasks[i].BlockedBy = nil
+			continue
+		}
+		if p.tasks[i].BlockedBy = worked[t.ID].BlockedBy; len(worked[t.ID].Files) > 0 {
+			p.tasks[i].Files = worked[t.ID].Files
+		}
+	}
+}
+
+func sameTasks(want, got []planfile.Task) error {
+	left := map[string]bool{}
+	for _, t := range want {
+		left[t.ID] = true
+	}
+	for _, t := range got {
+		if !left[t.ID] {
+			return fmt.Errorf("tasks.md has no task %q: give its tasks, and no others", t.ID)
+		}
+		delete(left, t.ID)
+	}
+	for _, t := range want {
+		if left[t.ID] {
+			return fmt.Errorf("task %q of tasks.md is missing: give every one", t.ID)
+		}
+	}
+	return nil
+}
