@@ -35,6 +35,12 @@ func arguments(req agent.Request, f files) []string {
 		"--permission-mode=" + p.mode,
 		"--permission-prompts=none",
 	}
+	if p.delegatesReading() {
+		// A subagent's definition may set a permission mode of its own. Only a deny
+		// rule outranks acceptEdits, which admits touch and rm; auto admits whatever
+		// a model finds safe.
+		args = append(args, "--disallowedTools=Edit(//**)", `--settings={"permissions":{"disableAutoMode":"disable"}}`)
+	}
 	if !p.usersServers {
 		args = append(args, "--strict-mcp-config")
 	}
@@ -59,6 +65,11 @@ type permissions struct {
 	offered      []string // built-in tools that the model sees
 	allowed      []string // rules for calls that need no approval
 	usersServers bool     // whether the user's own MCP servers are started
+}
+
+// delegatesReading reports whether the role has subagents but may not edit.
+func (p permissions) delegatesReading() bool {
+	return slices.Contains(p.offered, "Agent") && !slices.Contains(p.offered, "Edit") && !slices.Contains(p.offered, "Write")
 }
 
 var abilityTools = map[role.Ability][]string{

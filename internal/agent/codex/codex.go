@@ -11,13 +11,17 @@ import (
 
 const program = "codex"
 
+// maxSystem keeps a role's instructions, which are one argument, within the
+// 128 KiB that Linux allows one. The rest is for escapes and the user's own.
+const maxSystem = 96 << 10
+
 // New returns the agent that runs the codex on PATH.
 func New() agent.Agent { return codex{} }
 
 type codex struct{}
 
 func (codex) Info() agent.Info {
-	return agent.Info{Program: program, Install: "npm install -g @openai/codex", Login: "codex login", NoCost: true}
+	return agent.Info{Program: program, Install: "npm install -g @openai/codex", Login: "codex login", NoCost: true, MaxSystem: maxSystem}
 }
 
 func (codex) Run(ctx context.Context, req agent.Request) (agent.Response, error) {
