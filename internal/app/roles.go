@@ -80,7 +80,7 @@ func (c cast) describe(spec role.Spec) Role {
 	for i, f := range stack {
 		notes := []string{}
 		if len(f.Ignored) > 0 {
-			notes = append(notes, "ignored, since a file grants nothing: "+strings.Join(f.Ignored, ", "))
+			notes = append(notes, "ignored in its front matter: "+strings.Join(f.Ignored, ", "))
 		}
 		if f.Model != "" && f.Model != p.Model {
 			why := "the file was not written for this role's agent"

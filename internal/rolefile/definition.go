@@ -2,6 +2,7 @@ package rolefile
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -17,10 +18,11 @@ func ReadDefinition(root, path string) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	f.Replace, f.Agent = true, writtenFor(path)
+	f.Replace = true
 	if model, _ := h.get("model"); !strings.EqualFold(model, "inherit") {
 		f.Model = model
 	}
+	f.Agent = writtenFor(path, f.Model)
 	for _, key := range powers {
 		if _, ok := h.get(key); ok {
 			f.Ignored = append(f.Ignored, key)
@@ -30,11 +32,12 @@ func ReadDefinition(root, path string) (File, error) {
 }
 
 // writtenFor returns the agent that looks for definitions at path, or "".
-func writtenFor(path string) string {
+// Plugins and dotfiles keep Claude Code's anywhere; its model aliases give them away.
+func writtenFor(path, model string) string {
 	switch path = "/" + filepath.ToSlash(path); {
 	case strings.HasSuffix(path, ".agent.md"), strings.Contains(path, "/.github/agents/"):
 		return "copilot"
-	case strings.Contains(path, "/.claude/agents/"):
+	case strings.Contains(path, "/.claude/agents/"), slices.Contains([]string{"opus", "sonnet", "haiku"}, model):
 		return "claude"
 	}
 	return ""

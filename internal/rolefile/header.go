@@ -34,8 +34,11 @@ var keyLine = regexp.MustCompile(`^([A-Za-z][\w-]*) *:(.*)$`)
 func parse(name, content string) (header, string, error) {
 	content = strings.TrimSpace(content)
 	lines := strings.Split(content, "\n")
-	if !isRule(lines[0]) || len(lines) == 1 {
-		return nil, strings.TrimPrefix(content, "---"), nil
+	if !isRule(lines[0]) {
+		return nil, content, nil
+	}
+	if len(lines) == 1 {
+		return nil, "", nil
 	}
 	for i := 1; i < len(lines); i++ {
 		if !isRule(lines[i]) {
@@ -47,7 +50,7 @@ func parse(name, content string) (header, string, error) {
 		}
 		return h, strings.TrimSpace(strings.Join(lines[i+1:], "\n")), nil
 	}
-	if keyLine.MatchString(lines[1]) {
+	if first, _, _ := strings.Cut(strings.TrimSpace(strings.Join(lines[1:], "\n")), "\n"); keyLine.MatchString(first) {
 		return nil, "", fault.New("%s: the front matter never ends", name).Remedy(`Put a line of "---" between it and the instructions.`)
 	}
 	return nil, content, nil
