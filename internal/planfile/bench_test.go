@@ -64,6 +64,28 @@ func BenchmarkRead(b *testing.B) {
 	}
 }
 
+// BenchmarkContrived reads files near the size limit that tempt a reader to go
+// over the same lines again and again.
+func BenchmarkContrived(b *testing.B) {
+	fill := func(top, line string) string { return top + strings.Repeat(line, (MaxBytes-len(top))/len(line)) }
+	var stairs strings.Builder
+	for i := range 1000 {
+		fmt.Fprintf(&stairs, "%s- [ ] T%04d a\n", strings.Repeat("\u00a0", i), i+1)
+	}
+	for _, tc := range [][2]string{
+		{"blockers", fill("## Step 1: a\n## Step 2: b\n", "Depends on: 1\n")},
+		{"criteria", fill("## Step 1: a\n## Step 2: b\n", "Done when: a\n")},
+		{"stairs", fill(stairs.String(), "wrapped\n")},
+		{"sections", fill("# Steps\n## Steps\n### Steps\n#### Steps\n", "1. a\n")},
+	} {
+		b.Run(tc[0], func(b *testing.B) {
+			for b.Loop() {
+				_, _ = Read("plan.md", strings.NewReader(tc[1])) // a refusal serves as well
+			}
+		})
+	}
+}
+
 func BenchmarkResolve(b *testing.B) {
 	paths, tasks := make([]string, 50_000), make([]Task, MaxTasks)
 	for i := range paths {

@@ -9,7 +9,9 @@ import (
 type body struct {
 	Task
 	blockers line // number 0 if no line names any
-	scope    scope
+	// The values of labels that may repeat, joined once all are read.
+	blockerValues, doneWhenValues []string
+	scope                         scope
 }
 
 // A field is a labelled line, with the items or wrapped lines below it.
@@ -50,6 +52,8 @@ func (o *outline) readBody(e entry, own bool) (body, error) {
 			}
 		}
 	}
+	b.blockers.text = strings.Join(b.blockerValues, ", ")
+	b.DoneWhen = strings.TrimSpace(strings.Join(b.doneWhenValues, "\n"))
 	b.Files, b.New = b.scope.result()
 	for i, l := range b.Landmarks {
 		if l.File == "" && len(b.Files) == 1 {
@@ -126,12 +130,11 @@ func (b *body) take(f field, n int) bool {
 			}
 		}
 	case blockersLabel:
-		if b.blockers.number > 0 {
-			f.values = append([]string{b.blockers.text}, f.values...)
-		}
-		b.blockers = line{n, strings.Join(f.values, ", ")}
+		b.blockers.number, b.blockerValues = n, append(b.blockerValues, f.values...)
 	case doneWhenLabel:
-		b.DoneWhen = strings.TrimSpace(b.DoneWhen + "\n" + readOptional(strings.Join(f.values, "\n")))
+		if value := readOptional(strings.Join(f.values, "\n")); value != "" {
+			b.doneWhenValues = append(b.doneWhenValues, value)
+		}
 	case statusLabel:
 		b.Done = b.Done || slices.ContainsFunc(f.values, readDone)
 		return b.Done

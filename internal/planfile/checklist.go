@@ -30,7 +30,7 @@ func cutOutlineNumber(s string) (number, title string) {
 func (o *outline) checklist() (tops []entry, orphan *mark) {
 	var last entry
 	for _, m := range o.marks {
-		if m.level == 0 && m.box == noBox || m.isTitle {
+		if m.level == 0 && m.box == noBox || m.isTitle && !o.isOnlyGroup(m) {
 			continue
 		}
 		number, title := cutOutlineNumber(m.text)
@@ -60,7 +60,7 @@ func (o *outline) checklist() (tops []entry, orphan *mark) {
 		if inside {
 			tops[len(tops)-1].end = m.line
 		}
-		last = entry{mark: m, id: number, end: m.end}
+		last = entry{mark: m, id: number, end: m.end, keepsPlace: true}
 		if m.level == 0 {
 			last.end = o.checklistEnd(m, number)
 		}
@@ -70,6 +70,17 @@ func (o *outline) checklist() (tops []entry, orphan *mark) {
 		}
 	}
 	return tops, orphan
+}
+
+// isOnlyGroup reports whether what looks like a title is the one heading of an
+// OpenSpec list: "## 1. Implementation" directly above the item 1.1.
+func (o *outline) isOnlyGroup(title *mark) bool {
+	below := o.within(title, title.end)
+	if title.level == 1 || len(below) == 0 {
+		return false
+	}
+	number, _ := cutOutlineNumber(below[0].text)
+	return strings.Contains(number, ".")
 }
 
 // holdsParts reports whether a heading with a number has checkboxes numbered
@@ -84,7 +95,7 @@ func (o *outline) holdsParts(heading *mark, number string, hasSibling bool) bool
 // checklistEnd returns the line after a top-level item and its parts, which
 // need not be indented.
 func (o *outline) checklistEnd(top *mark, number string) int {
-	end := o.itemEnd(top)
+	end := top.end
 	for _, m := range o.marks[top.index+1:] {
 		if m.line < end {
 			continue
@@ -92,7 +103,7 @@ func (o *outline) checklistEnd(top *mark, number string) int {
 		if part, _ := cutOutlineNumber(m.text); m.level > 0 || !strings.HasPrefix(part, number+".") {
 			break
 		}
-		end = o.itemEnd(m)
+		end = m.end
 	}
 	return end
 }

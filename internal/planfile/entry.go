@@ -11,7 +11,11 @@ type entry struct {
 	id, title string
 	end       int    // the line after its body
 	parallel  bool   // it may run with its neighbours that also say so
+	done      bool   // a tick or a stroke is on its ID
 	needs     string // blockers besides those that its place gives it
+	// keepsPlace says that a labelled line of blockers adds to those of its
+	// place, as cc-sdd's "_Depends: 1.2_" does, rather than replacing them.
+	keepsPlace bool
 }
 
 // repeated returns the first entry whose ID an earlier one has, and that one.
@@ -48,7 +52,7 @@ func (o *outline) read(entries []entry, own bool) ([]located, error) {
 		t.ID, t.outlined = e.id, len(t.Files) > 0
 		var ticked bool
 		t.Title, ticked = readTitle(e, own)
-		t.Done = t.Done || ticked || e.box == tickedBox || e.step.ticked || e.step.struck || !own && e.box == noBox && o.allTicked(e)
+		t.Done = t.Done || ticked || e.done || e.box == tickedBox || e.step.ticked || e.step.struck || !own && e.box == noBox && o.allTicked(e)
 		tasks[i], blockers[i] = located{t, e.line}, b.blockers
 	}
 	sequence(entries, tasks)

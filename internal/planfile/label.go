@@ -74,7 +74,7 @@ func cutMarkers(line string) (markers, rest string) {
 		if after != rest {
 			signs = ".)"
 		}
-		if len(after) < 2 || !strings.Contains(signs, after[:1]) || after[1] != ' ' && after[1] != '\t' {
+		if len(after) < 2 || !strings.Contains(signs, after[:1]) || after[1] != ' ' && after[1] != '\t' && !strings.HasPrefix(after[1:], "\u00a0") {
 			return line[:len(line)-len(rest)], rest
 		}
 		rest = after[1:]

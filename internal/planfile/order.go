@@ -2,6 +2,7 @@ package planfile
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tewake/tewake/internal/text"
 )
@@ -33,7 +34,7 @@ func sequence(entries []entry, tasks []located) {
 }
 
 // applyBlockers puts what each task's labelled line says, where it has one, in
-// place of the sequence.
+// place of the sequence or on top of it.
 func (o *outline) applyBlockers(entries []entry, tasks []located, labelled []line, own bool) error {
 	ids := newIDSet(tasks)
 	gistByID, gists := map[string]string{}, map[string]bool{}
@@ -60,13 +61,24 @@ func (o *outline) applyBlockers(entries []entry, tasks []located, labelled []lin
 					"Correct the number, or delete the title after it.")
 			}
 		}
-		t.BlockedBy = ids.readBlockers(l.text)
-		for _, id := range t.BlockedBy {
+		if !entries[i].keepsPlace {
+			t.BlockedBy = nil
+		}
+		for _, id := range ids.readBlockers(l.text) {
+			if top, part, _ := strings.Cut(id, "."); entries[i].keepsPlace && ids.exact[top] && isDigits(part) {
+				id = top // a part is built with its task
+			}
 			if !ids.exact[id] {
 				return o.unreadable(o.fault(l.number, "task %s has the unknown blocker %q", t.ID, text.Line(id, maxIDBytes)),
 					"List only numbers of this plan's tasks as blockers, or none.")
 			}
+			if id != t.ID || !entries[i].keepsPlace {
+				t.BlockedBy = append(t.BlockedBy, id)
+			}
 		}
+		t.BlockedBy = unique(t.BlockedBy)
 	}
 	return nil
 }
+
+func isDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }

@@ -34,7 +34,7 @@ const (
 type mark struct {
 	index   int // in the outline's marks
 	line    int
-	end     int // the line after a heading's section
+	end     int // the line after a heading's section, or after an item and what is indented below it
 	level   int // of a heading; 0 for an item
 	indent  int
 	number  string // of an item in a numbered list
@@ -48,7 +48,7 @@ type mark struct {
 
 var (
 	itemPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:[-+*][\s\p{Zs}]+|([0-9０-９]{1,9})(?:[.)][\s\p{Zs}]+|[．）、][\s\p{Zs}]*))(?:[\[［]([ xXｘＸ✓✔~/\x{3000}-]?)[\]］](?:\\?\* )?[\s\p{Zs}]*)?`)
+		return regexp.MustCompile(`^(?:[-+*][\s\p{Zs}]+|([0-9０-９]{1,9})(?:[.)][\s\p{Zs}]+|[．）、][\s\p{Zs}]*))(?:[\[［]([ \x{3000}]*[xXｘＸ✓✔✅~/>!?-]?[ \x{3000}]*)[\]］](?:\\?\* )?[\s\p{Zs}]*)?`)
 	})
 	// asideSection adds to otherSection those headings that tables never need.
 	asideSection = sync.OnceValue(func() *regexp.Regexp {
@@ -96,12 +96,13 @@ func (d *document) outline() *outline {
 		}
 	}
 	o.nest()
+	o.endItems()
 	return o
 }
 
 // readMark returns nil for a line that is neither heading nor item.
 func readMark(s string) *mark {
-	bare := strings.TrimSpace(s)
+	bare := strings.TrimSpace(strings.ReplaceAll(s, "\u00a0", " ")) // as text copied from a web page has
 	if rest := strings.TrimLeft(bare, "#"); rest != bare {
 		m := &mark{level: min(len(bare)-len(rest), 6), text: strings.TrimSpace(rest)}
 		if m.step, _ = cutStep(m.text); m.text == rest && m.step.id == "" {
@@ -109,8 +110,12 @@ func readMark(s string) *mark {
 		}
 		return m
 	}
+	cramped := strings.HasPrefix(bare, "-[") // an item only if that is a checkbox
+	if cramped {
+		bare = "- " + bare[1:]
+	}
 	found := itemPattern().FindStringSubmatchIndex(bare)
-	if found == nil {
+	if found == nil || cramped && found[4] < 0 {
 		return nil
 	}
 	m := &mark{indent: indentOf(s), text: bare[found[1]:]}
@@ -118,7 +123,7 @@ func readMark(s string) *mark {
 		m.number = fold(bare[found[2]:found[3]])
 	}
 	if found[4] >= 0 {
-		if m.box = openBox; strings.ContainsAny(bare[found[4]:found[5]], "xXｘＸ✓✔") {
+		if m.box = openBox; strings.ContainsAny(bare[found[4]:found[5]], "xXｘＸ✓✔✅") {
 			m.box = tickedBox
 		}
 	}
@@ -172,18 +177,26 @@ func (o *outline) within(m *mark, end int) []*mark {
 	return rest[:n]
 }
 
-// itemEnd returns the line after an item and what is indented below it.
-func (o *outline) itemEnd(m *mark) int {
-	for n := m.line + 1; n < len(o.raw); n++ {
-		s := o.raw[n]
-		if strings.TrimSpace(s) == "" || indentOf(s) > m.indent {
+// endItems finds the end of every item, in one pass however deep they nest.
+func (o *outline) endItems() {
+	var open []*mark // each indented further than the one before
+	rest := o.marks
+	for n := 1; n < len(o.raw); n++ {
+		var m *mark
+		if len(rest) > 0 && rest[0].line == n {
+			m, rest = rest[0], rest[1:]
+		}
+		wrapped := m == nil && o.live[n] && strings.TrimSpace(o.raw[n-1]) != ""
+		if wrapped || strings.TrimSpace(o.raw[n]) == "" {
 			continue
 		}
-		if !o.live[n] || strings.TrimSpace(o.raw[n-1]) == "" || readMark(s) != nil {
-			return n
+		for indent := indentOf(o.raw[n]); len(open) > 0 && open[len(open)-1].indent >= indent; open = open[:len(open)-1] {
+			open[len(open)-1].end = n
+		}
+		if m != nil && m.level == 0 {
+			open = append(open, m)
 		}
 	}
-	return len(o.raw)
 }
 
 // enclosingStep returns the nearest heading above m such as "Phase 1", or nil.

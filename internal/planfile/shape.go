@@ -20,7 +20,7 @@ func (d *document) tasks() ([]located, error) {
 		return o.readOwn(section)
 	}
 	if len(rows) > 0 {
-		return rows, nil
+		return rows, o.matchCheckboxes(rows)
 	}
 	entries, err := o.entries()
 	if err != nil {
@@ -33,7 +33,34 @@ func (d *document) tasks() ([]located, error) {
 		return nil, d.unreadable(fault.New("%s has no task table, task checklist, step headings or numbered list of steps", d.name),
 			`Outside any code block, give each task a heading such as "## Step 1: Title", or a row in a table with the header | ID | Task | blockedBy | Files |.`)
 	}
+	if err := o.checkGaps(entries); err != nil {
+		return nil, err
+	}
 	return o.read(entries, false)
+}
+
+// matchCheckboxes ticks off the rows that spec-kit items tick off. It returns an
+// error if the table has only some of those items, as a note on their order does.
+func (o *outline) matchCheckboxes(rows []located) error {
+	index := make(map[string]int, len(rows))
+	for i, r := range rows {
+		index[looseKey(r.ID)] = i
+	}
+	var shared bool
+	var missing *mark
+	for _, e := range o.specKit() {
+		switch i, ok := index[looseKey(e.id)]; {
+		case e.box == noBox:
+		case ok:
+			shared, rows[i].Done = true, rows[i].Done || e.box == tickedBox
+		case missing == nil:
+			missing = e.mark
+		}
+	}
+	if shared && missing != nil {
+		return o.twoReadings(rows[0].line, missing.line)
+	}
+	return nil
 }
 
 // entries chooses among the shapes that are not tables.

@@ -35,6 +35,9 @@ var shapes = map[string]string{
 	"headings": "x1 Model a loan<; 2 Lend<1; 3 Remind<",
 	"list":     "1 貸出を作る<; 2 返却を作る<1; x3 案内を書く<1",
 	"numbered": "1 Lend<; 2 Return<1",
+	"phases":   "1 Shelves<; 2 Loans<1; 3 Testing<2",
+	"steps-ja": "1 `shelf.py` を書く<; 2 動作確認<1",
+	"table-ja": "x1 棚を作る<; 2 貸出<1; 3 返却<1; 4 案内を書く<1,2,3",
 }
 
 func TestShapes(t *testing.T) {
@@ -62,6 +65,27 @@ func TestWaysToWriteSteps(t *testing.T) {
 	}
 }
 
+func TestOddLists(t *testing.T) {
+	for _, tc := range [][2]string{
+		{"-\u00a0[\u00a0]\u00a0T001\u00a0[P]\u00a0a\n-[ ] T002 [P] b\n-[link](x)", "T001 a<; T002 b<"},
+		{"- [ x] T001 a\n- [>] T002 b\n- [  ] T003 c\n- [!] T004 d", "xT001 a<; T002 b<T001; T003 c<T002; T004 d<T003"},
+		{"- [ ] ~~T001 a~~\n- [ ] ✅ T002 b\n- [ ] [US1] [P] T003 c\n- [ ] [P] T004 d", "xT001 a<; xT002 b<T001; T003 c<T002; T004 d<T002"},
+		{"## Setup\n- [ ] T001 a\n## Validation\n- [ ] T002 b\n- [x] T001 has a test", "T001 a<; T002 b<T001"},
+		{"- [x] T001 a\n- [ ] T002 b\n\n" + head + "| T001 | a | - |\n| T002 | b | - |", "xT001 a<; T002 b<"},
+		{"## 1. a\n- [x] 1.1 x\n- [ ] 1.2 y", "1 a<"},
+		{"## 1. Tasks\n- [ ] 1. a\n  - [ ] 1.1 x\n- [ ] 2. b", "1 a<; 2 b<1"},
+		{"- [ ] 1. a\n  - [ ] 1.1 x\n- [ ] 2. b\n- [ ] 3. c\n  - _Depends: 1.1, 3.1_", "1 a<; 2 b<1; 3 c<2,1"},
+		{"## Step 1: a\n## Step 2: b\n-\u00a0Depends on: none", "1 a<; 2 b<"},
+		// A deleted task leaves a gap, and numbers in a body do not fill it.
+		{"# A\n## Task 1: a\n2. x\n\n**Step 2: y**\n### 2. z\n## Task 3: c", "1 a<; 3 c<1"},
+		{"- [ ] 1. a\n  2. x\n- [ ] 3. c", "1 a<; 3 c<1"},
+	} {
+		if got := sketch(mustRead(t, tc[0])); got != tc[1] {
+			t.Errorf("%q reads as %s, want %s", tc[0], got, tc[1])
+		}
+	}
+}
+
 func TestBodies(t *testing.T) {
 	headings, list := mustRead(t, fixture(t, "headings")), mustRead(t, fixture(t, "list"))
 	for i, tc := range [][2]any{
@@ -74,6 +98,9 @@ func TestBodies(t *testing.T) {
 		{headings[2].New, []string{"src/mail.ts"}},
 		{headings[2].Landmarks, []Landmark{{"src/cron.ts", "daily(() => {"}}},
 		{mustRead(t, "# A\n## Phase 1: a\n1. x\n   - File: a.go\n2. y")[0].Files, []string(nil)},
+		{mustRead(t, "# A\n## Step 1: a\nDone when: x\nDone when: none\nDone when: y")[0].DoneWhen, "x\ny"},
+		{mustRead(t, "## Step 1: a\n## Step 2: b\n## Step 3: c\nDepends on: 2\nDepends on: 1")[2].BlockedBy, []string{"2", "1"}},
+		{mustRead(t, "- [ ] T001 a\nwrapped\n  - b\n\nno part of it")[0].Description, "wrapped\n  - b"},
 		{list[0].Files, []string(nil)},
 		{strings.HasSuffix(list[0].Description, "type Loan struct{}\n```"), true},
 		{mustRead(t, fixture(t, "speckit"))[1].Description, "- It has an ISBN"},
@@ -98,6 +125,15 @@ func TestUnreadable(t *testing.T) {
 		"# A\n## Step 1: a\n```\n## Step 2: b":                        ":3: the code fence",
 		"# A\n## Step 1: a\n```go\n## Step 2: b\n```go\nx\n```\ntext": ":3: the code fence",
 		"# A\n## Step 1: a\n<!--\n## Step 2: b":                       ":3: the comment",
+		fixture(t, "no-steps-ja"):                                     "has no task table",
+		fixture(t, "unclosed-ja"):                                     ":11: the code fence",
+		"# A\n## Step 1: a\n**Step 2: b**\n## Step 3: c":              ":3: this line has the number before the task on line 4",
+		"# A\n## Validation\n### Step 1: a\n## Work\n### Step 2: b":   ":3: this line has the number before",
+		"## 1. a\n- [ ] 1.1 x\n## 2. b\n- y\n## 3. c\n- [ ] 3.1 z":    ":3: this line has the number before",
+		"## 1. a\n- [ ] x\n## 2. b\n- [ ] 2.1 y":                      ":1: this line has the number before",
+		"- [ ] 1. a\n- 2. b\n- [ ] 3. c":                              ":2: this line has the number before",
+		"- [ ] T001 a\n- T002 b\n- [ ] T003 c":                        ":2: this line has the number before",
+		"- [ ] T001 a\n- [ ] T002 b\n\n" + head + "| T002 | b | - |":  ":6: the tasks could be those that start here or those on line 1",
 		plain + "\n| ID | Task |\n|-|-|\n| 3 | x |\n":                 ":6: this task table",
 	} {
 		_, err := Read("plan.md", strings.NewReader("\ufeff"+content))

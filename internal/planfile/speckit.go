@@ -7,8 +7,9 @@ import (
 )
 
 var (
+	// specKitID matches the tags, ticks or strokes before an ID, and then the ID.
 	specKitID = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("^(?:\\[P\\] *)?[*`\\[]*([TtＴ]-?[0-9０-９]{2,}(?:\\.[0-9]+)?[a-z]?)[*`\\]]*(?:[:：.][*]*|[\\s\\p{Zs}]|$)(?: *[-–—] )?")
+		return regexp.MustCompile("^((?:\\[[A-Za-z]+[0-9]?\\] *|[~\\p{So}\\x{fe0f}] *)*)[*`\\[]*([TtＴ]-?[0-9０-９]{2,}(?:\\.[0-9]+)?[a-z]?)[*`~\\]]*(?:[:：.][*]*|[\\s\\p{Zs}]|$)(?: *[-–—] )?")
 	})
 	// specKitNeeds matches the remark with which spec-kit orders [P] items.
 	specKitNeeds = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\(depends on ([^()]+)\)`) })
@@ -20,7 +21,7 @@ func (o *outline) specKit() []entry {
 	var boxed, headed, plain []entry
 	for _, m := range o.marks {
 		found := specKitID().FindStringSubmatch(m.text)
-		if found == nil || m.isTitle || m.aside && m.enclosingStep() == nil {
+		if found == nil || m.isTitle {
 			continue
 		}
 		kind := &plain
@@ -29,19 +30,25 @@ func (o *outline) specKit() []entry {
 		} else if m.box != noBox {
 			kind = &boxed
 		}
-		id := strings.ToUpper(fold(found[1])[:1]) + fold(found[1])[1:]
+		lead, id := found[1], "T"+fold(found[2])[1:]
+		// Under "Validation", a checkbox is a task where it carries on the numbering.
+		carriesOn := kind == &boxed && len(boxed) > 0 && looseKey(boxed[len(boxed)-1].id) == numberBefore(id)
+		if m.aside && m.enclosingStep() == nil && !carriesOn {
+			continue
+		}
 		if n := len(*kind); n > 0 && m.line < (*kind)[n-1].end && strings.HasPrefix(id, (*kind)[n-1].id) {
 			continue // T001.1 below T001
 		}
 		e := entry{mark: m, id: id, end: m.end}
-		if m.level == 0 {
-			e.end = o.itemEnd(m)
-		}
 		if n := len(*kind); n > 0 {
 			(*kind)[n-1].end = min((*kind)[n-1].end, m.line)
 		}
 		e.title, e.parallel = cutParallel(m.text[len(found[0]):], "[P]")
-		e.parallel = e.parallel || strings.HasPrefix(m.text, "[P]")
+		e.parallel = e.parallel || strings.Contains(lead, "[P]")
+		if strings.Contains(lead, "~~") {
+			e.title = strings.Replace(e.title, "~~", "", 1)
+		}
+		e.done = strings.Contains(lead, "~~") || tickPattern().MatchString(lead)
 		if needs := specKitNeeds().FindStringSubmatch(e.title); needs != nil {
 			e.needs = needs[1]
 		}

@@ -70,7 +70,7 @@ func (o *outline) numberedItems(section *mark, deep bool) (entries []entry) {
 		if m.level > 0 || m.aside || m.line < covered || m.parent != section && !deep {
 			continue
 		}
-		covered = o.itemEnd(m)
+		covered = m.end
 		e := entry{mark: m, id: m.number, title: m.text, end: covered}
 		if step, ok := cutStep(m.text); ok {
 			e.id, e.title = step.id, step.title
@@ -84,7 +84,9 @@ func (o *outline) numberedItems(section *mark, deep bool) (entries []entry) {
 		if n := len(entries); n > 0 && entries[n-1].parent == m.parent {
 			entries[n-1].end = m.line // text between two items need not be indented
 		}
-		entries = append(entries, e)
+		if entries = append(entries, e); len(entries) > MaxTasks {
+			break
+		}
 	}
 	// Markdown counts a list whose items all say "1."
 	if !slices.ContainsFunc(entries, func(e entry) bool { return e.number != "1" || e.parent != entries[0].parent }) {
