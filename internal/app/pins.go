@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/tewake/tewake/internal/config"
+	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/workflow/plan"
 	"github.com/tewake/tewake/internal/workflow/run"
@@ -13,6 +14,8 @@ import (
 // request is what a run was asked for, whichever command began it.
 type request struct {
 	run.Request
+	// From is where the user's checkout stood when the run took its base.
+	From git.Position `json:"from,omitzero"`
 	Plan plan.Options `json:"plan,omitzero"`
 }
 

@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/planfile"
+	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/workflow/plan"
 )
 
@@ -37,7 +39,7 @@ func (a *App) Plan(ctx context.Context, req PlanRequest, opts Options) (*Job, er
 		return nil, err
 	}
 	r.Approved = true // by the time that it is built
-	return a.newRun(ctx, planCommand, request{r, plan.Options{Out: out, Full: req.Full}}, title, req.Dirty, opts)
+	return a.newRun(ctx, planCommand, request{Request: r, Plan: plan.Options{Out: out, Full: req.Full}}, title, req.Dirty, opts)
 }
 
 // planPath returns out from the project's root if it lies there, so that the
@@ -99,26 +101,52 @@ func (j *Job) takeUpPlan(ctx context.Context) error {
 		return err
 	}
 	j.request.Tasks, j.request.PlanText = approved.Tasks, approved.Text
+	now, err := repo.Position(ctx)
+	if err != nil {
+		return err
+	}
+	if j.commit = r.Base; now.Commit != j.request.From.Commit { // otherwise the base may hold --dirty files
+		j.commit = cmp.Or(now.Commit, r.Base)
+	}
+	j.request.From = now
 	pins, err := j.encode()
 	if err != nil {
 		return err
-	}
-	head, err := repo.Head(ctx)
-	if err != nil {
-		return err
-	}
-	j.commit = cmp.Or(head, r.Base)
-	if covered, err := repo.IsAncestor(ctx, j.commit, r.Base); err != nil {
-		return err
-	} else if covered { // HEAD has not moved, and the base may hold --dirty files
-		j.commit = r.Base
 	}
 	if err := r.Branching(branchPrefix+r.ID, j.commit, pins); err != nil {
 		return err
 	}
 	j.commands = slices.DeleteFunc(j.commands, func(name string) bool { return name == planCommand })
 	j.notes = nil
+	if err := j.noteMissing(ctx); err != nil {
+		return err
+	}
 	return j.ready(ctx)
+}
+
+// noteMissing names the files that an approved plan locates its changes in, and
+// that the commit to build on lacks.
+func (j *Job) noteMissing(ctx context.Context) error {
+	if j.commit == "" {
+		return nil
+	}
+	files, err := j.app.repo.Files(ctx, j.commit)
+	if err != nil {
+		return err
+	}
+	var created, missing []string
+	for _, t := range j.request.Tasks {
+		created = append(created, t.New...)
+		for _, l := range t.Landmarks {
+			if _, err := fs.Stat(files, l.File); err != nil && !slices.Contains(created, l.File) {
+				missing = text.Union(missing, []string{l.File})
+			}
+		}
+	}
+	if len(missing) > 0 {
+		j.notes = append(j.notes, "the plan was made for files that HEAD does not have (--dirty includes uncommitted ones): "+text.Some(missing))
+	}
+	return nil
 }
 
 // built refuses a run that has no branch.

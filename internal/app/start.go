@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -12,6 +13,7 @@ import (
 	"github.com/tewake/tewake/internal/slug"
 	"github.com/tewake/tewake/internal/status"
 	"github.com/tewake/tewake/internal/text"
+	"github.com/tewake/tewake/internal/workflow/plan"
 )
 
 const branchPrefix = "tewake/"
@@ -42,8 +44,11 @@ func (a *App) Run(ctx context.Context, req RunRequest, opts Options) (*Job, erro
 		return nil, err
 	}
 	job, err := a.newRun(ctx, runCommand, request{Request: r}, title, req.Dirty, opts)
-	if err != nil || r.Approved {
+	switch {
+	case err != nil || r.Approved && req.Dirty:
 		return job, err
+	case r.Approved:
+		return job, job.noteMissing(ctx)
 	}
 	job.request.Tasks, err = a.resolveFiles(ctx, r.Tasks, job.commit)
 	return job, err
@@ -58,13 +63,15 @@ func (a *App) newRun(ctx context.Context, command string, req request, title str
 	if err != nil {
 		return nil, err
 	}
-	if job.commit, err = a.repo.Head(ctx); err != nil {
+	if job.request.From, err = a.repo.Position(ctx); err != nil {
 		return nil, err
 	}
+	job.commit = job.request.From.Commit
 	uncommitted, err := a.repo.Uncommitted(ctx)
 	if err != nil {
 		return nil, err
 	}
+	uncommitted = slices.DeleteFunc(uncommitted, func(name string) bool { return strings.HasPrefix(name, path.Dir(plan.DefaultOut)+"/") })
 	if len(uncommitted) > 0 && dirty {
 		job.notes = append(job.notes, "the run starts from a commit with your uncommitted files: "+text.Some(uncommitted))
 	} else if len(uncommitted) > 0 {

@@ -62,9 +62,15 @@ type guard struct {
 }
 
 func newGuard(s *Scope, origin string, writes Writes) *guard {
-	cfg := s.x.Config
-	return &guard{s: s, origin: origin, writes: writes, grantedAt: map[string]string{}, protected: slices.Concat(alwaysProtected, cfg.Protect, cfg.Copy)}
+	return &guard{s: s, origin: origin, writes: writes, grantedAt: map[string]string{}, protected: s.x.protected()}
 }
+
+func (x *execution) protected() []string {
+	return slices.Concat(alwaysProtected, x.Config.Protect, x.Config.Copy)
+}
+
+// Protects reports whether a pattern in Writes.Files would open a protected path.
+func (s *Scope) Protects(pattern string) bool { return glob.Match(s.x.protected(), pattern) }
 
 func (g *guard) judge(commit string, declared []role.ExtraFile, canDeclare bool) (v verdict) {
 	for _, path := range g.changed(g.origin, commit) {

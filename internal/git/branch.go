@@ -26,6 +26,23 @@ func (r *Repo) Branches(ctx context.Context, prefix string) ([]string, error) {
 	return slices.DeleteFunc(lines(out), func(name string) bool { return !strings.HasPrefix(name, prefix) }), nil
 }
 
+// Position is where a checkout stands.
+type Position struct {
+	Branch string `json:"branch,omitempty"` // empty on a detached HEAD
+	Commit string `json:"commit,omitempty"` // empty before the first one
+}
+
+// Position returns where the user's checkout stands.
+func (r *Repo) Position(ctx context.Context) (p Position, err error) {
+	out, err := r.git(ctx, "symbolic-ref", "--quiet", "HEAD")
+	if err != nil && !saidNo(err) {
+		return p, err
+	}
+	p.Branch = strings.TrimPrefix(strings.TrimSpace(out), heads)
+	p.Commit, err = r.Head(ctx)
+	return p, err
+}
+
 // MoveBranch points branch at to, provided that it points at from; an empty
 // from means that it must not exist yet. Otherwise the error is ErrMoved. The
 // reason goes in the reflog. Once begun, the move outlives ctx. It does not

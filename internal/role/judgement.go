@@ -1,6 +1,9 @@
 package role
 
-import "errors"
+import (
+	"errors"
+	"fmt"
+)
 
 // Judgement is the result of a role that judges.
 type Judgement struct {
@@ -43,6 +46,13 @@ type Finding struct {
 func (j Judgement) Validate() error {
 	if j.Verdict == Revise && len(j.Findings) == 0 {
 		return errors.New(`the verdict is "revise" but there is no finding: list what must change, or approve`)
+	}
+	seen := map[string]bool{}
+	for _, f := range j.Findings {
+		if f.ID != "" && seen[f.ID] {
+			return fmt.Errorf("two findings have the id %q: give an id only to restate an open finding", f.ID)
+		}
+		seen[f.ID] = true
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"path/filepath"
 
 	"github.com/tewake/tewake/internal/engine"
@@ -21,11 +22,11 @@ func (t *team) approved() bool {
 			s.Cancel("the plan was rejected")
 		}
 		file := s.Import(t.published)
-		if answer.Option == engine.Revise {
-			if file.Problem == "" {
-				t.document = file.Text // the team starts from the user's edits
-			}
+		if answer.Text != "" && answer.Option == engine.Revise {
 			t.decide(prompts.Render("revision-"+t.language, nil), answer.Text)
+		}
+		if answer.Option == engine.Revise && (file.Problem == "" || file.Missing) {
+			t.document = cmp.Or(file.Text, t.document) // the team starts from the user's edits
 			return false
 		}
 		if problems = t.adopt(file); len(problems) == 0 {
@@ -41,10 +42,8 @@ func (t *team) publish() {
 	s := t.s
 	t.published = s.Publish(t.out, t.document)
 	s.SetTasks(t.tasks)
-	if t.convened {
-		s.Report("discussion.md", t.discussion())
-		s.Publish(filepath.Join(filepath.Dir(t.out), "discussion.md"), t.discussion())
-	}
+	s.Report("discussion.md", t.discussion())
+	s.Publish(filepath.Join(filepath.Dir(t.out), "discussion.md"), t.discussion())
 }
 
 // adopt makes the file the plan, or returns why it cannot be.

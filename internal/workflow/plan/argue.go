@@ -45,6 +45,9 @@ func (t *team) argue(d debate) {
 			others = nil
 		}
 		last := round%rounds == 0
+		if last && (t.ledger.unanswered() || len(t.decisions()) > known) {
+			t.ledger.answer(d.present()) // no round is left in which the author would hear of it
+		}
 		if last && !t.ledger.agreed() {
 			if t.putToUser(d); t.ledger.agreed() {
 				t.hear(d, round, others)

@@ -23,7 +23,11 @@ func (t *team) discuss() {
 		}
 		return position{t.proposal.Summary, t.proposal.Answers}
 	}})
-	t.s.Say(journal.Good, "consensus on the approach: no objection is open")
+	if t.ledger.heard {
+		t.s.Say(journal.Good, "consensus on the approach: no objection is open")
+	} else {
+		t.s.Remark("nobody judged the approach: all three experts were skipped")
+	}
 }
 
 func (t *team) propose() {

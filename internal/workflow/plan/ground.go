@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/glob"
@@ -66,7 +67,7 @@ func (p project) confirmMentions(prose string, tasks []planfile.Task) (problems 
 	for _, m := range mention().FindAllStringSubmatch(prose, -1) {
 		planned := slices.ContainsFunc(tasks, func(t planfile.Task) bool { return glob.Match(t.New, m[1]) })
 		if p.has(m[2]) && !p.has(m[1]) && !planned {
-			problems = append(problems, fmt.Errorf("the findings name %s, which does not exist", m[1]))
+			problems = append(problems, fmt.Errorf("the plan names %s, which does not exist and which no step creates", m[1]))
 		}
 	}
 	return problems
@@ -112,6 +113,23 @@ func (p project) groundSteps(tasks []planfile.Task) (problems []error) {
 			if err := p.quotes(l.File, l.Text); err != nil && !glob.Match(created[t.ID], l.File) {
 				complain("its landmark is not found: %w", err)
 			}
+		}
+	}
+	return problems
+}
+
+// locateSteps confirms that each step says where it works: in which files, and
+// at which landmark if it changes text that exists.
+func (p project) locateSteps(tasks []planfile.Task) (problems []error) {
+	isText := func(name string) bool {
+		content, err := fs.ReadFile(p, name)
+		return err == nil && utf8.Valid(content) && strings.TrimSpace(string(content)) != ""
+	}
+	for _, t := range tasks {
+		if len(t.Files) == 0 {
+			problems = append(problems, fmt.Errorf("step %s names no file: list each that it creates or changes", t.ID))
+		} else if i := slices.IndexFunc(t.Files, isText); i >= 0 && len(t.Landmarks) == 0 {
+			problems = append(problems, fmt.Errorf("step %s has no landmark: quote a line of %s at or near the change", t.ID, t.Files[i]))
 		}
 	}
 	return problems

@@ -14,8 +14,7 @@ type ledger struct {
 	entries []*objection
 	// notes holds each critic's latest findings that are no objections.
 	notes []note
-	// latest is the summary of what the critics last judged.
-	latest string
+	heard bool // any critic at all
 }
 
 // objection is a high finding against a proposal or a plan.
@@ -26,6 +25,7 @@ type objection struct {
 	Against      string // the role whose work it concerns
 	Raised       int    // the round
 	Answer       string // that role's latest position
+	Answered     bool
 	Upheld       bool   // by the user
 	Ruling       string // the user's comment
 	End          ending
@@ -58,6 +58,10 @@ func (l *ledger) open() []*objection {
 
 func (l *ledger) agreed() bool { return len(l.open()) == 0 }
 
+func (l *ledger) unanswered() bool {
+	return slices.ContainsFunc(l.open(), func(o *objection) bool { return !o.Answered })
+}
+
 func (l *ledger) objects(author string) bool {
 	return slices.ContainsFunc(l.open(), func(o *objection) bool { return o.Author == author })
 }
@@ -65,9 +69,8 @@ func (l *ledger) objects(author string) bool {
 // answer notes the author's reply to each open objection. Where it gave none,
 // its summary stands for its position. No reply closes anything.
 func (l *ledger) answer(p position) {
-	l.latest = p.summary
 	for _, o := range l.open() {
-		o.Answer = p.summary
+		o.Answer, o.Answered = p.summary, true
 		if i := slices.IndexFunc(p.answers, func(a answer) bool { return a.ID == o.ID }); i >= 0 {
 			o.Answer = cmp.Or(p.answers[i].Text, p.summary)
 		}
@@ -80,6 +83,7 @@ func (l *ledger) enter(review steps.Review, against string, round int) {
 	if review.Skipped {
 		return
 	}
+	l.heard = true
 	high := review.High()
 	if review.Verdict == role.Reject && len(high) == 0 {
 		high = []role.Finding{{ID: string(role.Reject), Text: review.Summary}}
@@ -87,12 +91,13 @@ func (l *ledger) enter(review steps.Review, against string, round int) {
 	var standing []*objection
 	for _, f := range high {
 		i := slices.IndexFunc(l.entries, func(o *objection) bool {
-			same := o.Text == f.Text || o.finding == f.ID && (o.End == stillOpen || f.ID != string(role.Reject))
-			return o.Author == review.Judge && o.End != withdrawn && same
+			// A judge may give an old ID to a new finding, so only its words match an overruled one.
+			same := o.Text == f.Text || o.finding == f.ID && o.End == stillOpen
+			return o.Author == review.Judge && o.End != withdrawn && same && !slices.Contains(standing, o)
 		})
 		if i < 0 {
 			i = len(l.entries)
-			l.entries = append(l.entries, &objection{ID: fmt.Sprintf("O%d", i+1), Author: review.Judge, Against: against, Raised: round, Answer: l.latest})
+			l.entries = append(l.entries, &objection{ID: fmt.Sprintf("O%d", i+1), Author: review.Judge, Against: against, Raised: round})
 		}
 		if o := l.entries[i]; o.End == stillOpen {
 			o.finding, o.Text, o.Remedy = f.ID, f.Text, f.Remedy

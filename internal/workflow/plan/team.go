@@ -4,12 +4,11 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/tewake/tewake/internal/engine"
 	"github.com/tewake/tewake/internal/planfile"
 	"github.com/tewake/tewake/internal/role"
+	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/workflow/steps"
 )
 
@@ -41,7 +40,8 @@ type member struct {
 }
 
 func newTeam(s *engine.Scope, request, out, language string) *team {
-	t := &team{s: s, request: request, out: out, language: headingLanguage(request, language), project: project{s.Files(s.Base()), s.Paths(s.Base())}}
+	t := &team{s: s, request: request, out: out, project: project{s.Files(s.Base()), s.Paths(s.Base())}}
+	t.language = engine.Do(s, "language", func(*engine.Scope) string { return text.Language(request, language) })
 	seat := func(spec role.Spec) *member {
 		desk := &steps.Desk{Workspace: spec.Name, Language: language}
 		return &member{spec: spec, desk: desk, judge: steps.Appoint(desk, playing[role.Judgement](spec, "review-N.md"))}
@@ -49,19 +49,6 @@ func newTeam(s *engine.Scope, request, out, language string) *team {
 	t.experts = []*member{seat(codeResearcher), seat(dependencyAnalyst), seat(patternExpert)}
 	t.architect, t.writer = seat(solutionArchitect), seat(planWriter)
 	return t
-}
-
-// headingLanguage picks one of the two languages that are built in.
-func headingLanguage(request, configured string) string {
-	japanese := strings.ContainsFunc(request, func(r rune) bool { return unicode.In(r, unicode.Hiragana, unicode.Katakana, unicode.Han) })
-	if configured != "" {
-		configured = strings.ToLower(configured)
-		japanese = configured == "ja" || slices.ContainsFunc([]string{"ja-", "ja_", "japanese", "日本語"}, func(p string) bool { return strings.HasPrefix(configured, p) })
-	}
-	if japanese {
-		return "ja"
-	}
-	return "en"
 }
 
 func (t *team) desks() (desks []*steps.Desk) {

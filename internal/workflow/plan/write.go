@@ -3,6 +3,7 @@ package plan
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/tewake/tewake/internal/engine"
 	"github.com/tewake/tewake/internal/workflow/steps"
@@ -21,7 +22,9 @@ func (t *team) write() {
 	} else {
 		present()
 	}
-	t.document = t.render(latest) // with whatever the user has decided since the last draft
+	// With whatever the user has decided since the last draft. It is stored, since
+	// answers hold for its exact words, whatever language or layout a resume has.
+	t.document = engine.Do(t.s, "document", func(*engine.Scope) string { return t.render(latest) })
 }
 
 func (t *team) draft() (d draft) {
@@ -40,8 +43,12 @@ func (t *team) draft() (d draft) {
 // soundDraft grounds a draft as it will be read back from its file, which is how
 // a plan that the user has edited is grounded too.
 func (t *team) soundDraft(d draft) error {
-	problems := t.project.groundSteps(d.asWritten())
-	problems = append(problems, t.project.confirmMentions(d.Structure+"\n"+d.Dependencies+"\n"+d.Conventions, d.asWritten())...)
+	tasks := d.asWritten()
+	prose := []string{d.Structure, d.Dependencies, d.Conventions, d.Tests}
+	for _, task := range tasks {
+		prose = append(prose, task.Description, task.DoneWhen)
+	}
+	problems := slices.Concat(t.project.groundSteps(tasks), t.project.locateSteps(tasks), t.project.confirmMentions(strings.Join(prose, "\n"), tasks))
 	if len(problems) == 0 {
 		_, problems = t.project.ground("plan.md", t.render(d))
 	}

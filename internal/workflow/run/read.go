@@ -6,6 +6,7 @@ import (
 
 	"github.com/tewake/tewake/internal/engine"
 	"github.com/tewake/tewake/internal/planfile"
+	"github.com/tewake/tewake/internal/text"
 )
 
 // What the planner does with a plan that the user brought.
@@ -17,7 +18,8 @@ func (p *planning) read() {
 }
 
 // parallelize has the planner work out the real blockers and files of the tasks.
-// Nothing else of them changes.
+// Nothing else of them changes, nor do files that the user has approved; and the
+// planner cannot name a protected path on the user's behalf.
 func (p *planning) parallelize() {
 	open := slices.DeleteFunc(slices.Clone(p.tasks), func(t planfile.Task) bool { return t.Done })
 	if len(open) == 0 {
@@ -38,8 +40,9 @@ func (p *planning) parallelize() {
 			p.tasks[i].BlockedBy = nil
 			continue
 		}
-		if p.tasks[i].BlockedBy = worked[t.ID].BlockedBy; len(worked[t.ID].Files) > 0 {
-			p.tasks[i].Files = worked[t.ID].Files
+		p.tasks[i].BlockedBy = worked[t.ID].BlockedBy
+		if files := slices.DeleteFunc(worked[t.ID].Files, p.s.Protects); len(files) > 0 && !p.approved {
+			p.tasks[i].Files = text.Union(files, slices.DeleteFunc(slices.Clone(t.Files), func(f string) bool { return !p.s.Protects(f) }))
 		}
 	}
 }
