@@ -34,6 +34,7 @@ type GitHub struct {
 
 	api, storage *httptest.Server
 	routes       *http.ServeMux
+	observe      Observer
 
 	mu        sync.Mutex
 	repos     map[string]*repository // by owner
@@ -58,10 +59,16 @@ type Request struct {
 	Status int
 }
 
+// Observer is shown each request to the fake, with its body, and the reply.
+type Observer func(r *http.Request, status int, reply []byte)
+
 // NewGitHub starts a fake whose repository has the branches that the bare git
 // repository at bareRepo has at each request. It needs git 2.38.
-func NewGitHub(bareRepo string) *GitHub {
+func NewGitHub(bareRepo string) *GitHub { return newGitHub(bareRepo, nil) }
+
+func newGitHub(bareRepo string, observe Observer) *GitHub {
 	g := &GitHub{
+		observe: observe,
 		Token:   "token-of-the-fake-github",
 		writers: map[string]bool{Me: true},
 		clock:   time.Now().UTC().Truncate(time.Second),
@@ -112,6 +119,10 @@ func (g *GitHub) handle(w http.ResponseWriter, r *http.Request) {
 		r.Body = io.NopCloser(bytes.NewReader(body))
 		if !g.refuse(reply, r) {
 			g.routes.ServeHTTP(reply, r)
+		}
+		if g.observe != nil {
+			r.Body = io.NopCloser(bytes.NewReader(body))
+			g.observe(r, reply.Code, reply.Body.Bytes())
 		}
 		g.locked(func() { g.requests = append(g.requests, Request{r.Method, r.URL.Path, reply.Code}) })
 	}
