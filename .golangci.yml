@@ -22,7 +22,7 @@ linters:
       rules:
         leaves:
           list-mode: lax
-          files: ["**/internal/check/**", "**/internal/fault/**", "**/internal/glob/**", "**/internal/redact/**", "**/internal/role/**", "**/internal/slug/**", "**/internal/text/**", "!$test"]
+          files: ["**/internal/check/**", "**/internal/fault/**", "**/internal/forge/*.go", "**/internal/glob/**", "**/internal/redact/**", "**/internal/role/**", "**/internal/slug/**", "**/internal/text/**", "!$test"]
           allow:
             - github.com/tewake/tewake/internal/fault$
           deny:
@@ -54,6 +54,7 @@ linters:
             - github.com/tewake/tewake/internal/slug
             - github.com/tewake/tewake/internal/text
             - github.com/tewake/tewake/internal/planfile
+            - github.com/tewake/tewake/internal/forge$
           deny:
             - {pkg: github.com/tewake/tewake/internal, desc: imports point down the layers}
         stores:
@@ -74,6 +75,7 @@ linters:
             - github.com/tewake/tewake/internal/toolchain
             - github.com/tewake/tewake/internal/planfile
             - github.com/tewake/tewake/internal/journal
+            - github.com/tewake/tewake/internal/forge$
           deny:
             - {pkg: github.com/tewake/tewake/internal, desc: imports point down the layers}
         agents:
@@ -96,9 +98,18 @@ linters:
             - github.com/tewake/tewake/internal/agent/stream
           deny:
             - {pkg: github.com/tewake/tewake/internal, desc: imports point down the layers}
+        forges:
+          list-mode: lax
+          files: ["**/internal/forge/*/**", "!$test"]
+          allow:
+            - github.com/tewake/tewake/internal/fault
+            - github.com/tewake/tewake/internal/text
+            - github.com/tewake/tewake/internal/forge
+          deny:
+            - {pkg: github.com/tewake/tewake/internal, desc: imports point down the layers}
         work:
           list-mode: lax
-          files: ["**/internal/turn/**", "**/internal/land/**", "!$test"]
+          files: ["**/internal/turn/**", "**/internal/land/**", "**/internal/remote/**", "!$test"]
           allow:
             - github.com/tewake/tewake/internal/check
             - github.com/tewake/tewake/internal/fault
@@ -116,6 +127,7 @@ linters:
             - github.com/tewake/tewake/internal/workspace
             - github.com/tewake/tewake/internal/agent$
             - github.com/tewake/tewake/internal/submit
+            - github.com/tewake/tewake/internal/forge$
           deny:
             - {pkg: github.com/tewake/tewake/internal, desc: imports point down the layers}
         engine:
@@ -140,6 +152,8 @@ linters:
             - github.com/tewake/tewake/internal/agent$
             - github.com/tewake/tewake/internal/turn
             - github.com/tewake/tewake/internal/land
+            - github.com/tewake/tewake/internal/forge$
+            - github.com/tewake/tewake/internal/remote
           deny:
             - {pkg: github.com/tewake/tewake/internal, desc: imports point down the layers}
         workflows:
@@ -160,6 +174,9 @@ linters:
             - github.com/tewake/tewake/internal/land
             - github.com/tewake/tewake/internal/engine
             - github.com/tewake/tewake/internal/workflow/steps
+            - github.com/tewake/tewake/internal/forge$
+            - github.com/tewake/tewake/internal/remote
+            - github.com/tewake/tewake/internal/workflow/release
           deny:
             - {pkg: github.com/tewake/tewake/internal, desc: imports point down the layers}
             - {pkg: os$, desc: every effect goes through the engine}
@@ -190,6 +207,8 @@ linters:
             - github.com/tewake/tewake/internal/turn
             - github.com/tewake/tewake/internal/engine
             - github.com/tewake/tewake/internal/workflow
+            - github.com/tewake/tewake/internal/forge
+            - github.com/tewake/tewake/internal/remote
           deny:
             - {pkg: github.com/tewake/tewake/internal, desc: imports point down the layers}
         views:

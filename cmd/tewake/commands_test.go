@@ -20,6 +20,8 @@ var newFixture = flag.Bool("new-fixture", false, "store the journal of a scenari
 
 // commands is what scenarios can say beyond testscript's own words.
 var commands = map[string]func(ts *testscript.TestScript, negated bool, args []string){
+	"github": github,
+
 	// commit makes the current folder a repository, if need be, and commits all of it.
 	"commit": func(ts *testscript.TestScript, _ bool, _ []string) {
 		ts.Check(ts.Exec("sh", "-ec", "git init -q; git add -A; git commit -qm 'A commit of the user'"))
@@ -112,8 +114,10 @@ func pidIn(ts *testscript.TestScript, name string) int {
 	return pid
 }
 
+const patience = 15 * time.Second
+
 func eventually(ts *testscript.TestScript, what string, holds func() bool) {
-	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); !holds(); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			out, _ := os.ReadFile(filepath.Join(ts.Getenv("WORK"), "out"))
 			ts.Fatalf("gave up waiting for %s\n%s", what, out)

@@ -32,6 +32,7 @@ func TestScripts(t *testing.T) {
 		Setup: func(e *testscript.Env) error {
 			env, err := environment(e.WorkDir)
 			e.Vars, e.Cd = append(e.Vars, env...), filepath.Join(e.WorkDir, "repo")
+			e.Values[sceneKey{}] = &scene{work: e.WorkDir}
 			e.Defer(func() {
 				if complaints := unplayed(e.WorkDir); len(complaints) > 0 && !t.Failed() {
 					e.T().Fatal(strings.Join(complaints, "\n"))

@@ -89,7 +89,7 @@ func parseReply(q journal.Question, reply string) (option, comment string, err e
 			continue
 		}
 		comment = strings.TrimLeftFunc(rest, separates)
-		if o == engine.Revise && q.Kind == journal.Approval && comment == "" {
+		if o == engine.Revise && (q.Kind == journal.Approval || q.Kind == journal.Reply) && comment == "" {
 			return "", "", fault.New("revise needs a comment").Remedy("Say what should change, as in `revise use the existing cache`.")
 		}
 		return o, comment, nil

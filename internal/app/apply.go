@@ -85,7 +85,11 @@ func (a *App) apply(ctx context.Context, r *journal.Run) (Applied, error) {
 			earlier = append(earlier, last)
 		}
 	}
-	done, err := a.repo.Apply(ctx, r.Base, head, earlier...)
+	origin, err := a.origin(ctx, r)
+	if err != nil {
+		return Applied{}, err
+	}
+	done, err := a.repo.Apply(ctx, origin, head, earlier...)
 	if err == nil && len(done.Conflicts) == 0 {
 		err = r.Write(journal.Step{Key: applyCommand, Input: head, Kind: journal.ApplyStep, Finished: time.Now()})
 	}
@@ -115,9 +119,13 @@ func (a *App) Diff(ctx context.Context, w io.Writer, ref string, opt git.DiffOpt
 	if err != nil {
 		return nil, err
 	}
-	changes, err := a.repo.Changes(ctx, r.Base, head)
+	origin, err := a.origin(ctx, r)
 	if err != nil {
 		return nil, err
 	}
-	return listOf(changes), a.repo.Diff(ctx, w, r.Base, head, opt)
+	changes, err := a.repo.Changes(ctx, origin, head)
+	if err != nil {
+		return nil, err
+	}
+	return listOf(changes), a.repo.Diff(ctx, w, origin, head, opt)
 }

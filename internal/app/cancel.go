@@ -3,18 +3,20 @@ package app
 import (
 	"context"
 	"errors"
-	"fmt"
+	"strings"
 	"time"
 
 	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/status"
+	"github.com/tewake/tewake/internal/workflow/team"
 	"github.com/tewake/tewake/internal/workspace"
 )
 
 // Cancel ends a run for good, and returns once its processes have ended. Its
-// branch stays, and so does the work that has not landed.
+// branch stays, and so does the work that has not landed. A team is only stopped:
+// nothing but Disband ends it.
 func (a *App) Cancel(ctx context.Context, ref string) (status.Run, error) {
 	r, err := a.find(ref)
 	if err != nil {
@@ -27,19 +29,19 @@ func (a *App) Cancel(ctx context.Context, ref string) (status.Run, error) {
 	if s.State == journal.Done {
 		return s, fault.New("%s is done, so there is nothing to cancel", r.ID).Remedy("To be rid of its work, delete the branch %s.", r.Branch)
 	}
-	if err := r.Post(journal.Message{Kind: journal.Stop, Channel: journal.ByCommand}); err != nil {
+	kind := journal.Stop
+	if s.Team {
+		kind = journal.Pause
+	}
+	lock, err := stop(ctx, r, kind)
+	if err != nil {
 		return s, err
 	}
-	const patience = time.Minute
-	waiting, stop := context.WithTimeout(ctx, patience)
-	defer stop()
-	lock, err := r.AwaitLock(waiting)
-	if errors.Is(err, context.DeadlineExceeded) {
-		return s, fmt.Errorf("cancel %s: its process has not stopped within %s; it will once it runs again", r.ID, patience)
-	} else if err != nil {
-		return s, err
+	if s.Team {
+		err = a.tidy(r)
+	} else {
+		err = a.close(ctx, r)
 	}
-	err = a.close(ctx, r)
 	lock.Release()
 	if err != nil {
 		return s, err
@@ -47,9 +49,20 @@ func (a *App) Cancel(ctx context.Context, ref string) (status.Run, error) {
 	return status.Of(r)
 }
 
-// close makes a locked run cancelled. Edits that lie only in a workspace become
-// pinned commits before that is freed.
+// close makes a locked run cancelled.
 func (a *App) close(ctx context.Context, r *journal.Run) error {
+	if err := a.keepEdits(ctx, r, "cancelled"); err != nil {
+		return err
+	}
+	if err := r.Cancel(); err != nil {
+		return err
+	}
+	return a.tidy(r)
+}
+
+// keepEdits makes pinned commits of what lies only in a locked run's workspaces,
+// before those are freed.
+func (a *App) keepEdits(ctx context.Context, r *journal.Run, occasion string) error {
 	if err := procsOf(r).Reap(); err != nil {
 		return err
 	}
@@ -65,8 +78,8 @@ func (a *App) close(ctx context.Context, r *journal.Run) error {
 		if l.Run != r.ID || !heldByAgent(l) {
 			continue
 		}
-		snap, err := pool.Open(l.Workspace).Snapshot(ctx, r.ID+" "+l.Holder+", when cancelled")
-		if errors.Is(err, workspace.ErrGone) {
+		snap, err := pool.Open(l.Workspace).Snapshot(ctx, r.ID+" "+l.Holder+", when "+occasion)
+		if errors.Is(err, workspace.ErrGone) || err == nil && len(snap.Changes) == 0 && strings.HasPrefix(l.Holder, team.Scope+"/") {
 			continue
 		}
 		if err == nil {
@@ -75,12 +88,9 @@ func (a *App) close(ctx context.Context, r *journal.Run) error {
 		if err != nil {
 			return err
 		}
-		event := journal.Event{At: time.Now(), Subject: l.Holder, Level: journal.Warn, Text: "cancelled; its work is kept at " + git.Short(snap.Commit)}
+		event := journal.Event{At: time.Now(), Subject: l.Holder, Level: journal.Warn, Text: occasion + "; its work is kept at " + git.Short(snap.Commit)}
 		r.Add(event)
 		a.Progress(event)
 	}
-	if err := errors.Join(r.Write(), r.Cancel()); err != nil {
-		return err
-	}
-	return a.tidy(r)
+	return r.Write()
 }

@@ -62,7 +62,11 @@ func (j *Job) locked(ctx context.Context) (end journal.Standing, err error) {
 	local := turn.NewLocal(turn.Options{
 		Run: j.run.ID, Repo: a.repo, Pool: pool, Agents: j.cast.agents, Procs: procsOf(j.run),
 		Passes: a.journal, Masker: a.masker, LogDir: j.run.LogDir(), CheckJobs: j.cast.cfg.CheckJobs,
+		Anchor: anchorOf(j.run), Withheld: tokenVariables(j.cast.cfg),
 	})
+	if j.remote != nil {
+		j.remote.Run, j.remote.LogDir = j.run.ID, j.run.LogDir()
+	}
 	end, err = j.stages(ctx, local, first)
 	if closing := local.Close(); end.Reason != journal.ForDisk {
 		err = errors.Join(err, closing)
@@ -92,7 +96,7 @@ func (j *Job) ready(ctx context.Context) error {
 			return err
 		}
 	}
-	if len(j.commands) == 0 {
+	if len(j.commands) == 0 || j.commands[0] == disbandCommand {
 		return nil
 	}
 	preview, err := j.Preview(ctx)
@@ -142,7 +146,7 @@ func (j *Job) say(level journal.Level, format string, args ...any) {
 
 // stages carries out each unfinished stage from first on, oldest first, and
 // returns the most pressing of their standings.
-func (j *Job) stages(ctx context.Context, executor engine.Executor, first int) (journal.Standing, error) {
+func (j *Job) stages(ctx context.Context, executor *turn.Local, first int) (journal.Standing, error) {
 	worst := journal.Standing{State: journal.Done}
 	for seq := first; ; seq++ {
 		all, err := j.run.Stages()
@@ -153,10 +157,13 @@ func (j *Job) stages(ctx context.Context, executor engine.Executor, first int) (
 		if stage.Over() {
 			continue
 		}
-		if stage.Command == runCommand && j.run.Branch == "" {
-			if err := j.takeUpPlan(ctx); err != nil {
+		if builds(stage.Command) && j.run.Branch == "" {
+			if err := j.takeUpPlan(ctx, stage.Command); err != nil {
 				return worst, err
 			}
+		}
+		if err := j.recall(); err != nil {
+			return worst, err
 		}
 		before, err := j.run.Intents()
 		if err != nil {
@@ -171,7 +178,7 @@ func (j *Job) stages(ctx context.Context, executor engine.Executor, first int) (
 		case journal.Interrupted, journal.Cancelled:
 			return stage.Standing, nil
 		default:
-			if worst.State != journal.Waiting {
+			if worst.State != journal.Waiting && (worst.State != journal.Failed || stage.State != journal.Standby) {
 				worst = stage.Standing
 			}
 		}
@@ -200,7 +207,7 @@ func (j *Job) conclude(stage journal.Stage, intents int) error {
 	return j.run.Write(entriesOf(all)...)
 }
 
-func (j *Job) stage(ctx context.Context, executor engine.Executor, stage journal.Stage, scope string) journal.Standing {
+func (j *Job) stage(ctx context.Context, executor *turn.Local, stage journal.Stage, scope string) journal.Standing {
 	a, cfg := j.app, j.cast.cfg
 	if stage.Command == applyCommand {
 		stage.Standing = j.apply(ctx)
@@ -211,10 +218,11 @@ func (j *Job) stage(ctx context.Context, executor engine.Executor, stage journal
 	}
 	env := engine.Env{
 		Run: j.run, Stage: stage, Scope: scope, Repo: a.repo, Executor: executor, Config: cfg,
-		Cast: j.cast.player, Installed: installed, Yes: j.settings.Flags.Yes, Progress: a.Progress, Waiting: j.notify,
+		Cast: j.cast.player, Installed: installed, Yes: j.settings.Flags.Yes, Progress: a.Progress, Waiting: j.announce,
+		Remote: j.remote, Committer: executor, Watch: j.watch,
 	}
 	if a.Prompt != nil {
 		env.Prompt = func(ctx context.Context, q journal.Question) bool { return a.prompt(ctx, j.run, q) }
 	}
-	return engine.Execute(ctx, env, func(s *engine.Scope) { workflows[stage.Command].carry(s, j.request, cfg.Language) })
+	return engine.Execute(ctx, env, func(s *engine.Scope) { workflows[stage.Command].carry(j, s) })
 }

@@ -10,6 +10,14 @@ import (
 	"github.com/tewake/tewake/internal/proc"
 )
 
+// announce is for a run that can go no further while its process stays.
+func (j *Job) announce(standing journal.Standing) {
+	if standing.State == journal.Standby {
+		j.app.Progress(journal.Event{At: time.Now(), Level: journal.Info, Text: "standing by for feedback; Ctrl-C stops watching, and the team stays"})
+	}
+	j.notify(standing)
+}
+
 // notify tells the user's own program that the run waits or has ended. The
 // message holds no text of an agent's.
 func (j *Job) notify(standing journal.Standing) {

@@ -8,6 +8,7 @@ import (
 	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/workflow/plan"
+	"github.com/tewake/tewake/internal/workflow/release"
 	"github.com/tewake/tewake/internal/workflow/run"
 )
 
@@ -15,8 +16,13 @@ import (
 type request struct {
 	run.Request
 	// From is where the user's checkout stood when the run took its base.
-	From git.Position `json:"from,omitzero"`
-	Plan plan.Options `json:"plan,omitzero"`
+	From    git.Position    `json:"from,omitzero"`
+	Plan    plan.Options    `json:"plan,omitzero"`
+	Release release.Options `json:"release,omitzero"`
+	// PlanFile is the user's file that the plan is in, if there is one.
+	PlanFile string `json:"plan_file,omitempty"`
+	// Built says that `run` builds the plan, so that a team need not.
+	Built bool `json:"built,omitempty"`
 }
 
 // pinned is a run's pins, decoded.
@@ -41,6 +47,7 @@ func readPins(r *journal.Run) (p pinned, err error) {
 	if err = json.Unmarshal(pins.Request, &p.request); err == nil {
 		err = json.Unmarshal(pins.Settings, &p.settings)
 	}
+	p.request.Built = p.request.Built || r.Workflow == runCommand
 	if err != nil {
 		return p, fmt.Errorf("read what %s pinned: %w", r.ID, err)
 	}

@@ -38,38 +38,49 @@ func (a *App) Plan(ctx context.Context, req PlanRequest, opts Options) (*Job, er
 	if err != nil {
 		return nil, err
 	}
-	r.Approved = true // by the time that it is built
-	return a.newRun(ctx, planCommand, request{Request: r, Plan: plan.Options{Out: out, Full: req.Full}}, title, req.Dirty, opts)
+	r.Plan, r.Approved = plan.Options{Out: out, Full: req.Full}, true // by the time that it is built
+	return a.newRun(ctx, planCommand, r, title, req.Dirty, opts)
 }
 
-// planPath returns out from the project's root if it lies there, so that the
-// project can move.
-func (a *App) planPath(out string) (string, error) {
-	given := cmp.Or(out, filepath.Join(a.repo.Root, plan.DefaultOut))
+// userFile returns a name that the user gave from the project's root if it lies
+// there, so that the project can move, and otherwise absolute.
+func (a *App) userFile(given string) (string, error) {
 	dir, err := os.Getwd()
 	if err == nil {
 		dir, err = filepath.EvalSymlinks(dir)
-	}
-	if err != nil {
-		return "", err
 	}
 	path := filepath.Clean(given)
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(dir, path)
 	}
+	if inside, outside := filepath.Rel(a.repo.Root, path); outside == nil && filepath.IsLocal(inside) {
+		return inside, err
+	}
+	return path, err
+}
+
+// fileOf returns the file that a run of `tewake plan` wrote, if it still holds the
+// approved plan, and otherwise "".
+func (a *App) fileOf(r *journal.Run, approved string) (string, error) {
+	name, err := r.Published(plan.Published)
+	if err != nil || !a.holds(name, approved) {
+		return "", err
+	}
+	return name, nil
+}
+
+func (a *App) planPath(out string) (string, error) {
+	given := cmp.Or(out, filepath.Join(a.repo.Root, plan.DefaultOut))
 	const remedy = "Give --out the path of a Markdown file, such as docs/plan.md."
-	if info, err := os.Stat(path); err == nil && info.IsDir() || strings.HasSuffix(given, "/") {
+	if info, err := os.Stat(given); err == nil && info.IsDir() || strings.HasSuffix(given, "/") {
 		return "", fault.New("%s is a folder", given).Remedy(remedy)
 	} else if err != nil && !os.IsNotExist(err) {
 		return "", fault.New("the plan cannot be written: %v", err).Remedy(remedy)
 	}
-	if filepath.Base(path) == "discussion.md" {
+	if filepath.Base(given) == "discussion.md" {
 		return "", fault.New("discussion.md is the name of the file that is written beside the plan").Remedy(remedy)
 	}
-	if inside, err := filepath.Rel(a.repo.Root, path); err == nil && filepath.IsLocal(inside) {
-		return inside, nil
-	}
-	return path, nil
+	return a.userFile(given)
 }
 
 // approvedPlan returns what the user approved in a run of `tewake plan`.
@@ -94,13 +105,16 @@ func approvedPlan(r *journal.Run) (approved planfile.Plan, err error) {
 
 // takeUpPlan gives an approved plan's run its tasks and its branch. That starts
 // from HEAD as it is now, since approval may have taken days.
-func (j *Job) takeUpPlan(ctx context.Context) error {
+func (j *Job) takeUpPlan(ctx context.Context, command string) error {
 	repo, r := j.app.repo, j.run
 	approved, err := approvedPlan(r)
 	if err != nil {
 		return err
 	}
-	j.request.Tasks, j.request.PlanText = approved.Tasks, approved.Text
+	j.request.Tasks, j.request.PlanText, j.request.Built = approved.Tasks, approved.Text, command == runCommand
+	if j.request.PlanFile, err = j.app.fileOf(r, approved.Text); err != nil {
+		return err
+	}
 	now, err := repo.Position(ctx)
 	if err != nil {
 		return err

@@ -65,9 +65,12 @@ func (j *Job) Preview(ctx context.Context) (Preview, error) {
 	}
 	p.Setup, p.Checks, p.Waves = listOf(suite.Setup), listOf(suite.Checks), [][]planfile.Task{}
 
-	building := slices.Contains(j.commands, runCommand)
+	building := slices.Contains(j.commands, runCommand) || slices.Contains(j.commands, teamCommand) && !j.request.Built
 	if building {
 		p.Waves = listOf(planfile.Waves(tasks))
+	}
+	if building && !j.request.Built { // a team takes one step at a time
+		p.Waves = slices.AppendSeq([][]planfile.Task{}, slices.Chunk(slices.Concat(p.Waves...), 1))
 	}
 	request := j.request
 	request.Tasks = tasks

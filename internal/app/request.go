@@ -30,8 +30,8 @@ type RunRequest struct {
 }
 
 // request returns req as the workflow takes it, and the run's title.
-func (a *App) request(req RunRequest) (r run.Request, title string, err error) {
-	r = run.Request{Text: a.masker.String(strings.TrimSpace(req.Text)), Parallelize: req.Parallelize, Confirm: req.Confirm, OnRed: req.OnRed}
+func (a *App) request(req RunRequest) (r request, title string, err error) {
+	r.Request = run.Request{Text: a.masker.String(strings.TrimSpace(req.Text)), Parallelize: req.Parallelize, Confirm: req.Confirm, OnRed: req.OnRed}
 	if options := run.OnRedOptions(); r.OnRed != "" && !slices.Contains(options, r.OnRed) {
 		return r, "", fault.New("--on-red: there is no choice %q", r.OnRed).Remedy("Give one of %s.", strings.Join(options, ", "))
 	}
@@ -47,7 +47,7 @@ func (a *App) request(req RunRequest) (r run.Request, title string, err error) {
 	}
 	given, err := a.readPlan(req.Plan)
 	r.Tasks, r.PlanText, r.Approved = given.Tasks, a.masker.String(given.Text), given.approved
-	r.Text = cmp.Or(r.Text, given.request, "Carry out the plan in plan.md.")
+	r.PlanFile, r.Text = given.file, cmp.Or(r.Text, given.request, "Carry out the plan in plan.md.")
 	for i := range r.Tasks {
 		t := &r.Tasks[i]
 		t.Title, t.Description, t.DoneWhen = a.masker.String(t.Title), a.masker.String(t.Description), a.masker.String(t.DoneWhen)
@@ -61,18 +61,22 @@ type givenPlan struct {
 	title    string
 	request  string // of the run that it comes from
 	approved bool
+	file     string // of the user's, that holds it
 }
 
 // readPlan reads the file of that name or, if there is none, that run's plan.
 func (a *App) readPlan(name string) (given givenPlan, err error) {
 	if _, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) {
 		if r, err := a.find(name); err == nil {
-			return planOf(r)
+			return a.planOf(r)
 		}
 	}
 	given.Plan, err = ReadPlan(name)
 	if unreadable, ok := errors.AsType[*planfile.Unreadable](err); ok {
 		given.Text, err = unreadable.Text, nil
+	}
+	if err == nil {
+		given.file, err = a.userFile(name)
 	}
 	given.title = strings.TrimSuffix(filepath.Base(name), filepath.Ext(name))
 	if heading, ok := strings.CutPrefix(text.FirstLine(given.Text), "# "); ok {
@@ -81,14 +85,16 @@ func (a *App) readPlan(name string) (given givenPlan, err error) {
 	return given, err
 }
 
-func planOf(r *journal.Run) (given givenPlan, err error) {
+func (a *App) planOf(r *journal.Run) (given givenPlan, err error) {
 	p, err := readPins(r)
 	if err != nil {
 		return given, err
 	}
 	given = givenPlan{title: r.Title, request: p.request.Text, approved: p.request.Approved}
 	if r.Workflow == planCommand {
-		given.Plan, err = approvedPlan(r)
+		if given.Plan, err = approvedPlan(r); err == nil {
+			given.file, err = a.fileOf(r, given.Text)
+		}
 		return given, err
 	}
 	if given.Tasks, _, err = status.Tasks(r); err != nil {

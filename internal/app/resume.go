@@ -18,18 +18,31 @@ func (a *App) Resume(ctx context.Context, ref string, opts Options) (*Job, error
 	}
 	after := planCommand
 	if r.Branch != "" { // so that the command which began to build can be repeated
-		after, opts.Then = runCommand, slices.DeleteFunc(slices.Clone(opts.Then), func(name string) bool { return name == runCommand })
+		after, opts.Then = runCommand, slices.DeleteFunc(slices.Clone(opts.Then), func(name string) bool {
+			return name == runCommand || name == teamCommand && slices.ContainsFunc(stages, func(s journal.Stage) bool { return s.Command == name })
+		})
 	}
-	if err := checkThen(after, opts.Then); err != nil {
+	if _, ok := standingTeam(stages); ok {
+		after = teamCommand
+	}
+	if opts.Then, err = follow(after, opts.Then); err != nil {
 		return nil, err
 	}
+	p, err := readPins(r)
+	if err != nil {
+		return nil, err
+	}
+	if opts.Release != (ReleaseOptions{}) {
+		p.request.Release = opts.Release
+	}
+	p.request.Built = p.request.Built || slices.Contains(opts.Then, runCommand)
 	var commands []string
 	for _, stage := range redirect(stages, 1, opts.Then) {
 		if !stage.Over() {
 			commands = append(append(commands, stage.Command), stage.Next...)
 		}
 	}
-	return a.continuation(ctx, r, opts, commands, func(stages []journal.Stage) ([]journal.Stage, int) {
+	return a.continuation(ctx, r, p, opts, commands, func(stages []journal.Stage) ([]journal.Stage, int) {
 		return redirect(stages, 1, opts.Then), 1
 	})
 }
@@ -65,7 +78,7 @@ func withStage(stages []journal.Stage, commands []string) []journal.Stage {
 func outdate(stages []journal.Stage, match func(journal.Stage) bool) []journal.Stage {
 	stages = slices.Clone(stages)
 	for i, stage := range stages {
-		if stage.Command != planCommand && stage.Command != runCommand && match(stage) {
+		if stage.Command != planCommand && !builds(stage.Command) && match(stage) {
 			stages[i].Standing = journal.Standing{State: journal.Outdated}
 		}
 	}
@@ -85,15 +98,22 @@ func entriesOf(stages []journal.Stage) (entries []journal.Entry) {
 // Verify returns the job of verifying what a run has landed. A verification
 // that was cut short goes on; one that failed gives way to a new one.
 func (a *App) Verify(ctx context.Context, ref string, opts Options) (*Job, error) {
-	r, _, err := a.continuable(ref, opts)
+	r, stages, err := a.continuable(ref, opts)
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(built(r), checkThen(verifyCommand, opts.Then)); err != nil {
+	if _, ok := standingTeam(stages); ok && len(opts.Then) > 0 {
+		return nil, fault.New("--then: %s has a team, which ships its work itself", r.ID).Remedy("Verify it alone, and go on with `tewake resume %d`.", r.Number)
+	}
+	if opts.Then, err = follow(verifyCommand, opts.Then); cmp.Or(built(r), err) != nil {
+		return nil, cmp.Or(built(r), err)
+	}
+	p, err := readPins(r)
+	if err != nil {
 		return nil, err
 	}
 	commands := slices.Concat([]string{verifyCommand}, opts.Then)
-	return a.continuation(ctx, r, opts, commands, func(stages []journal.Stage) ([]journal.Stage, int) {
+	return a.continuation(ctx, r, p, opts, commands, func(stages []journal.Stage) ([]journal.Stage, int) {
 		if last := stages[len(stages)-1]; last.Command == verifyCommand && !last.Over() && last.State != journal.Failed {
 			return redirect(stages, last.Seq, opts.Then), last.Seq
 		}
@@ -121,11 +141,7 @@ func (a *App) continuable(ref string, opts Options) (*journal.Run, []journal.Sta
 
 // continuation returns a job on a run that exists. Once the run is locked,
 // restage returns its stages as they should be, and the first to carry out.
-func (a *App) continuation(ctx context.Context, r *journal.Run, opts Options, commands []string, restage func([]journal.Stage) ([]journal.Stage, int)) (*Job, error) {
-	p, err := readPins(r)
-	if err != nil {
-		return nil, err
-	}
+func (a *App) continuation(ctx context.Context, r *journal.Run, p pinned, opts Options, commands []string, restage func([]journal.Stage) ([]journal.Stage, int)) (*Job, error) {
 	job, err := a.job(ctx, p, opts, commands)
 	if err != nil {
 		return nil, err

@@ -17,6 +17,8 @@ type Options struct {
 	Budget       config.Budget
 	Yes          bool
 	Then         []string // the commands to go on to
+	Release      ReleaseOptions
+	Watch        bool // stay, and poll, while a team is on standby
 	// Reload reads the configuration and role files again, in place of what the run pinned.
 	Reload bool
 }

@@ -9,7 +9,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tewake/tewake/internal/config"
+	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/planfile"
+	"github.com/tewake/tewake/internal/remote"
 	"github.com/tewake/tewake/internal/slug"
 	"github.com/tewake/tewake/internal/status"
 	"github.com/tewake/tewake/internal/text"
@@ -29,6 +33,11 @@ type Job struct {
 	// commit is the base or the branch's head: "" before the first commit.
 	commit string
 	notes  []string
+	remote *remote.Remote // if it ships
+	watch  bool
+	// The run's plan, as recall found it before the stage in hand.
+	tasks    []planfile.Task
+	document string
 
 	run *journal.Run // nil for a new one
 	// begin readies the run, which is locked unless it is new, and returns the
@@ -39,11 +48,16 @@ type Job struct {
 
 // Run returns the job of a new run.
 func (a *App) Run(ctx context.Context, req RunRequest, opts Options) (*Job, error) {
+	return a.build(ctx, runCommand, req, opts)
+}
+
+// build returns the job of a new run in which command builds a plan.
+func (a *App) build(ctx context.Context, command string, req RunRequest, opts Options) (*Job, error) {
 	r, title, err := a.request(req)
 	if err != nil {
 		return nil, err
 	}
-	job, err := a.newRun(ctx, runCommand, request{Request: r}, title, req.Dirty, opts)
+	job, err := a.newRun(ctx, command, r, title, req.Dirty, opts)
 	switch {
 	case err != nil || r.Approved && req.Dirty:
 		return job, err
@@ -55,23 +69,31 @@ func (a *App) Run(ctx context.Context, req RunRequest, opts Options) (*Job, erro
 }
 
 func (a *App) newRun(ctx context.Context, command string, req request, title string, dirty bool, opts Options) (*Job, error) {
-	if err := checkThen(command, opts.Then); err != nil {
-		return nil, err
-	}
-	opts.Reload = true
-	job, err := a.job(ctx, pinned{request: req}, opts, slices.Concat([]string{command}, opts.Then))
+	then, err := follow(command, opts.Then)
 	if err != nil {
 		return nil, err
 	}
-	if job.request.From, err = a.repo.Position(ctx); err != nil {
+	commands := slices.Concat([]string{command}, then)
+	if opts.Release != (ReleaseOptions{}) && !delivers(commands) {
+		return nil, fault.New("--branch, --base, --no-pr and --no-push are for shipping").Remedy("Add --then ship, or give them to `tewake ship` later.")
+	}
+	req.Release, req.Built = opts.Release, slices.Contains(commands, runCommand)
+	if req.From, err = a.repo.Position(ctx); err != nil {
 		return nil, err
 	}
-	job.commit = job.request.From.Commit
+	opts.Reload = true
+	job, err := a.job(ctx, pinned{request: req}, opts, commands)
+	if err != nil {
+		return nil, err
+	}
+	job.commit = req.From.Commit
 	uncommitted, err := a.repo.Uncommitted(ctx)
 	if err != nil {
 		return nil, err
 	}
-	uncommitted = slices.DeleteFunc(uncommitted, func(name string) bool { return strings.HasPrefix(name, path.Dir(plan.DefaultOut)+"/") })
+	uncommitted = slices.DeleteFunc(uncommitted, func(name string) bool {
+		return name == req.PlanFile || strings.HasPrefix(name, path.Dir(plan.DefaultOut)+"/") || strings.HasPrefix(name, path.Dir(plansFolder)+"/")
+	})
 	if len(uncommitted) > 0 && dirty {
 		job.notes = append(job.notes, "the run starts from a commit with your uncommitted files: "+text.Some(uncommitted))
 	} else if len(uncommitted) > 0 {
@@ -88,8 +110,22 @@ func (a *App) job(ctx context.Context, p pinned, opts Options, commands []string
 	if p.settings, err = a.revise(p.settings, opts); err != nil {
 		return nil, err
 	}
-	job = &Job{app: a, pinned: p, cast: a.cast(p.settings.effective()), commands: commands}
-	return job, job.cast.confirm(outline(p.request, commands))
+	if delivers(commands) { // a run need not pin what no agent can edit, and a forge is often added for shipping
+		if p.settings.Config.Forges, err = config.Forges(knownNames()); err != nil {
+			return nil, err
+		}
+	}
+	job = &Job{app: a, pinned: p, cast: a.cast(p.settings.effective()), commands: commands, watch: opts.Watch}
+	for _, name := range tokenVariables(job.cast.cfg) {
+		a.masker.Add(os.Getenv(name))
+	}
+	if opts.Watch && !slices.Contains(commands, teamCommand) {
+		return nil, fault.New("--watch is for a team, and none is at work here").Remedy("Leave it out, or add --then team.")
+	}
+	if err := job.cast.confirm(outline(p.request, commands)); err != nil {
+		return nil, err
+	}
+	return job, job.readyToDeliver(ctx)
 }
 
 func (j *Job) create(ctx context.Context, title string, dirty bool) (err error) {

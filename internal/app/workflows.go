@@ -12,7 +12,9 @@ import (
 	"github.com/tewake/tewake/internal/role"
 	"github.com/tewake/tewake/internal/workflow/plan"
 	"github.com/tewake/tewake/internal/workflow/run"
+	"github.com/tewake/tewake/internal/workflow/ship"
 	"github.com/tewake/tewake/internal/workflow/steps"
+	"github.com/tewake/tewake/internal/workflow/team"
 )
 
 // The commands that can be stages of a run, in the order that --then allows.
@@ -21,28 +23,51 @@ const (
 	runCommand    = "run"
 	verifyCommand = "verify"
 	applyCommand  = "apply"
+	shipCommand   = "ship"
+	teamCommand   = journal.TeamCommand
+
+	disbandCommand = "disband" // which only the user's own word starts
 )
 
-var commandOrder = []string{planCommand, runCommand, verifyCommand, applyCommand}
+var commandOrder = []string{planCommand, runCommand, verifyCommand, applyCommand, shipCommand, teamCommand}
 
 // workflow is a command that the engine carries out.
 type workflow struct {
 	outline func(request) []steps.Share
-	carry   func(s *engine.Scope, req request, language string)
+	carry   func(*Job, *engine.Scope)
 }
 
 var workflows = map[string]workflow{
 	planCommand: {
 		func(req request) []steps.Share { return plan.Outline(req.Plan) },
-		func(s *engine.Scope, req request, language string) { plan.Plan(s, req.Text, req.Plan, language) },
+		func(j *Job, s *engine.Scope) { plan.Plan(s, j.request.Text, j.request.Plan, j.cast.cfg.Language) },
 	},
 	runCommand: {
 		func(req request) []steps.Share { return run.Outline(req.Request) },
-		func(s *engine.Scope, req request, language string) { run.Run(s, req.Request, language) },
+		func(j *Job, s *engine.Scope) { run.Run(s, j.request.Request, j.cast.cfg.Language) },
 	},
 	verifyCommand: {
 		func(request) []steps.Share { return steps.VerifyOutline() },
-		func(s *engine.Scope, req request, language string) { steps.Verify(s, req.Text, req.PlanText, language) },
+		func(j *Job, s *engine.Scope) {
+			steps.Verify(s, j.request.Text, j.request.PlanText, j.cast.cfg.Language)
+		},
+	},
+	shipCommand: {
+		func(req request) []steps.Share { return ship.Outline(req.Release) },
+		func(j *Job, s *engine.Scope) { ship.Ship(s, j.releaseRequest()) },
+	},
+	teamCommand: {
+		func(req request) []steps.Share {
+			if req.Built {
+				return team.Outline(false)
+			}
+			return append(run.PrepareOutline(req.Request), team.Outline(true)...)
+		},
+		(*Job).stand,
+	},
+	disbandCommand: {
+		func(request) []steps.Share { return team.DisbandOutline() },
+		func(j *Job, s *engine.Scope) { team.Disband(s, j.teamRequest()) },
 	},
 }
 
@@ -73,34 +98,43 @@ func allRoles() (roles []role.Spec) {
 	for _, share := range outline(request{}, commandOrder) {
 		if i := slices.IndexFunc(roles, func(r role.Spec) bool { return r.Name == share.Role.Name }); i < 0 {
 			roles = append(roles, share.Role)
-		} else if share.Role.Access == role.Write {
+		} else if share.Role.Access == role.Write && roles[i].Access != role.Write {
 			roles[i] = share.Role
 		}
 	}
 	return roles
 }
 
-// checkThen makes sure that each of next can follow the one before.
-func checkThen(command string, next []string) error {
+// follow makes sure that each of next can follow the one before. It returns them
+// with ship before a team that follows a run.
+func follow(command string, next []string) (all []string, err error) {
 	for _, name := range next {
-		later := commandOrder[slices.Index(commandOrder, command)+1:]
-		if len(later) == 0 {
-			return fault.New("--then: nothing can follow %s", command).Remedy("Put %s last.", command)
+		at := slices.Index(commandOrder, command)
+		later := commandOrder[at+1:]
+		switch {
+		case at < 0 || len(later) == 0:
+			return nil, fault.New("--then: nothing can follow %s", command).Remedy("Put %s last.", command)
+		case command == planCommand && name != runCommand && name != teamCommand:
+			return nil, fault.New("--then: %q cannot follow %s", name, command).Remedy("Begin with run, as in --then run,verify, or give team.")
+		case !slices.Contains(later, name):
+			return nil, fault.New("--then: %q cannot follow %s", name, command).Remedy("Choose from %s, in that order.", strings.Join(later, ","))
+		case name == teamCommand && command != planCommand && command != shipCommand:
+			all = append(all, shipCommand)
 		}
-		if command == planCommand && name != runCommand {
-			return fault.New("--then: %q cannot follow %s", name, command).Remedy("Begin with run, as in --then run,verify.")
-		}
-		if !slices.Contains(later, name) {
-			return fault.New("--then: %q cannot follow %s", name, command).Remedy("Choose from %s, in that order.", strings.Join(later, ","))
-		}
-		command = name
+		all, command = append(all, name), name
 	}
-	return nil
+	return all, nil
 }
+
+// builds reports whether a stage of that command can be the one that builds a plan.
+func builds(command string) bool { return command == runCommand || command == teamCommand }
 
 // scopeOf returns the key of a stage's outermost scope: none for the first,
 // then verify, verify-2 and so on.
 func scopeOf(stage journal.Stage, all []journal.Stage) string {
+	if stage.Command == teamCommand {
+		return team.Scope // a run has one at most
+	}
 	if stage.Seq == 1 {
 		return ""
 	}

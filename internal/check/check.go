@@ -79,6 +79,11 @@ func (r Report) Tolerating(names []string) Report {
 	return r
 }
 
+// With returns r with the results of later in place of those of the same name.
+func (r Report) With(later Report) Report {
+	return append(slices.DeleteFunc(slices.Clone(r), func(c Result) bool { return slices.Contains(later.Names(), c.Name) }), later...)
+}
+
 // String lists each check with its state.
 func (r Report) String() string {
 	parts := make([]string, len(r))

@@ -24,7 +24,7 @@ func (e exitCode) Error() string { return fmt.Sprintf("exit status %d", int(e)) 
 
 func exitFor(state journal.State) exitCode {
 	switch state {
-	case journal.Done:
+	case journal.Done, journal.Standby:
 		return exitDone
 	case journal.Waiting:
 		return exitWaiting

@@ -10,6 +10,7 @@ import (
 
 func (c *cli) plan() *cobra.Command {
 	var req app.PlanRequest
+	var release app.ReleaseOptions
 	var file string
 	cmd := &cobra.Command{
 		Use:   "plan TASK",
@@ -27,10 +28,12 @@ with "tewake run --plan RUN". TASK may be "-" for standard input.`,
 	f.BoolVar(&req.Full, "full", false, "call the whole team, however small the change")
 	f.BoolVar(&req.Dirty, "dirty", false, "include your uncommitted files")
 	f.StringVar(&req.OnRed, "on-red", "", "with --then run, the `answer` if the checks fail before any change")
+	releaseFlags(cmd, &release, true)
 	return c.jobCommand(cmd, func(ctx context.Context, a *app.App, args []string, opts app.Options) (_ *app.Job, err error) {
 		if req.Text, err = c.readText(args, file); err != nil {
 			return nil, err
 		}
+		opts.Release = release
 		return a.Plan(ctx, req, opts)
 	})
 }

@@ -32,20 +32,7 @@ once on a terminal, and otherwise with "tewake resume".`,
 			if err != nil {
 				return err
 			}
-			if c.interactive() && !s.Live {
-				job, err := a.Resume(ctx, s.ID, app.Options{})
-				if err != nil {
-					return err
-				}
-				return c.start(ctx, a, job)
-			}
-			return show(c.streams, s, func(p plain.Printer, s status.Run) {
-				if s.Live {
-					p.Line("Recorded. The run picks it up.")
-				} else {
-					p.Line("Recorded. Go on with `tewake resume %d`.", s.Number)
-				}
-			})
+			return c.recorded(ctx, a, s)
 		}),
 	}
 	cmd.Flags().StringVar(&question, "question", "", "the question's `id`, where several are open")
@@ -53,10 +40,28 @@ once on a terminal, and otherwise with "tewake resume".`,
 	return cmd
 }
 
+// recorded follows a message to a run: on a terminal, one that has stopped goes on.
+func (c *cli) recorded(ctx context.Context, a *app.App, s status.Run) error {
+	if c.interactive() && !s.Live {
+		job, err := a.Resume(ctx, s.ID, app.Options{})
+		if err != nil {
+			return err
+		}
+		return c.start(ctx, a, job)
+	}
+	return show(c.streams, s, func(p plain.Printer, s status.Run) {
+		if s.Live {
+			p.Line("Recorded. The run picks it up.")
+		} else {
+			p.Line("Recorded. Go on with `tewake resume %d`.", s.Number)
+		}
+	})
+}
+
 func (c *cli) cancel() *cobra.Command {
 	return &cobra.Command{
 		Use:   "cancel RUN",
-		Short: "End a run for good, and keep its branch",
+		Short: "End a run for good, and keep its branch; a team is only stopped",
 		Args:  expects(1, 1), ValidArgsFunction: completeRun,
 		RunE: c.inRepo(func(ctx context.Context, a *app.App, args []string) error {
 			s, err := a.Cancel(ctx, args[0])

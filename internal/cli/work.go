@@ -24,7 +24,8 @@ func (c *cli) jobCommand(cmd *cobra.Command, plan func(context.Context, *app.App
 	f.Float64Var(&opts.Budget.USD, "budget-usd", 0, "stop once the run has cost this many `dollars` in all")
 	f.Int64Var(&opts.Budget.Tokens, "budget-tokens", 0, "stop once the run has used this many `tokens` in all")
 	f.IntVar(&opts.Budget.Turns, "budget-turns", 0, "stop once the run has taken this many `turns` in all (default 300)")
-	f.StringSliceVar(&opts.Then, "then", nil, "the `commands` to go on to: run, verify, apply")
+	f.StringSliceVar(&opts.Then, "then", nil, "the `commands` to go on to: run, verify, apply, ship, team")
+	f.BoolVar(&opts.Watch, "watch", false, "stay while a team stands by, and poll its pull request")
 	f.BoolVarP(&opts.Yes, "yes", "y", false, "take each question's default, where it has one")
 	f.BoolVar(&dryRun, "dry-run", false, "show roles, agents, checks, waves and turns; start nothing")
 	cmd.RunE = c.inRepo(func(ctx context.Context, a *app.App, args []string) error {
@@ -74,6 +75,7 @@ func (c *cli) start(ctx context.Context, a *app.App, job *app.Job) error {
 
 func (c *cli) run() *cobra.Command {
 	var req app.RunRequest
+	var release app.ReleaseOptions
 	var file string
 	cmd := &cobra.Command{
 		Use:   "run TASK",
@@ -92,10 +94,12 @@ and your checkout is not changed. TASK may be "-" for standard input.`,
 	f.BoolVar(&req.Confirm, "confirm", false, "wait for your approval of the plan")
 	f.StringVar(&req.OnRed, "on-red", "", "the `answer` if the checks fail before any change: fix, tolerate or abort")
 	f.BoolVar(&req.Dirty, "dirty", false, "include your uncommitted files")
+	releaseFlags(cmd, &release, true)
 	return c.jobCommand(cmd, func(ctx context.Context, a *app.App, args []string, opts app.Options) (_ *app.Job, err error) {
 		if req.Text, err = c.readText(args, file); err != nil {
 			return nil, err
 		}
+		opts.Release = release
 		return a.Run(ctx, req, opts)
 	})
 }

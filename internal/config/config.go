@@ -28,6 +28,8 @@ type Config struct {
 	Budget    Budget           `json:"budget,omitzero" jsonschema:"What one run may spend in all."`
 	Timeouts  Timeouts         `json:"timeouts,omitzero" jsonschema:"How long things may take, such as 90s, 45m or 1h30m."`
 	Language  string           `json:"language,omitempty" jsonschema:"The language of plans and reports, such as ja. Default: that of the request."`
+	Reviews   Reviews          `json:"reviews,omitzero" jsonschema:"How a team takes part in a pull request's review."`
+	Forges    map[string]Forge `json:"forges,omitempty" jsonschema:"Forges other than github.com, by the host of their remotes. Only in your own file."`
 	Notify    []string         `json:"notify,omitempty" jsonschema:"A program and its arguments, run with one more argument when a run waits or ends. Only in your own file."`
 }
 
@@ -68,6 +70,10 @@ type Timeouts struct {
 	Idle  Duration `json:"idle,omitempty" jsonschema:"An agent's silence within a turn. Default: 15m."`
 	Check Duration `json:"check,omitempty" jsonschema:"One check. Default: 30m."`
 	Limit Duration `json:"limit,omitempty" jsonschema:"The wait for a usage limit to reset. Default: 6h."`
+
+	CI      Duration `json:"ci,omitempty" jsonschema:"The wait for CI on one commit. Default: 60m."`
+	CIStart Duration `json:"ci_start,omitempty" jsonschema:"The wait for a first CI job, after which a project counts as having none. Default: 2m."`
+	Poll    Duration `json:"poll,omitempty" jsonschema:"The first pause between two looks at the forge. It grows to twelve times this. Default: 5s."`
 }
 
 // Duration is a time.Duration that is stored as text, such as "1h30m0s".
@@ -96,7 +102,12 @@ func Default() Config {
 			Idle:  Duration(15 * time.Minute),
 			Check: Duration(30 * time.Minute),
 			Limit: Duration(6 * time.Hour),
+
+			CI:      Duration(60 * time.Minute),
+			CIStart: Duration(2 * time.Minute),
+			Poll:    Duration(5 * time.Second),
 		},
+		Reviews: Reviews{Replies: RepliesAuto},
 	}
 }
 

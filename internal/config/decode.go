@@ -18,6 +18,16 @@ type decoder struct {
 // apply lays a file over the configuration; own says that it is the user's.
 func (d *decoder) apply(root node, own bool) error {
 	c := &d.config
+	// private is for keys by which a repository could send a token or work elsewhere.
+	private := func(decode func(node) error) func(node) error {
+		return func(n node) error {
+			if own {
+				return decode(n)
+			}
+			return n.fault("%s is allowed only in your own file, not in a project's", n.path).
+				Remedy("Move it to $XDG_CONFIG_HOME/tewake/%[1]s (by default ~/.config/tewake/%[1]s).", FileName)
+		}
+	}
 	return root.decode(fields{
 		"agent":      into(&c.Agent, d.agentName),
 		"agents":     func(n node) error { return n.each(d.agent) },
@@ -32,14 +42,10 @@ func (d *decoder) apply(root node, own bool) error {
 		"budget":     c.Budget.decode,
 		"timeouts":   c.Timeouts.decode,
 		"language":   into(&c.Language, trimmed),
-		"notify": func(n node) error {
-			if !own {
-				return n.fault("notify is allowed only in your own file, not in a project's").
-					Remedy("Move it to $XDG_CONFIG_HOME/tewake/%[1]s (by default ~/.config/tewake/%[1]s).", FileName)
-			}
-			return into(&c.Notify, command)(n)
-		},
-	}, "reviews", "forges", "fleet")
+		"reviews":    c.Reviews.decode,
+		"forges":     private(func(n node) error { return n.each(d.forge) }),
+		"notify":     private(into(&c.Notify, command)),
+	}, "fleet")
 }
 
 func (b *Budget) decode(n node) error {
@@ -56,7 +62,11 @@ func (t *Timeouts) decode(n node) error {
 		"idle":  into(&t.Idle, duration),
 		"check": into(&t.Check, duration),
 		"limit": into(&t.Limit, duration),
-	}, "ci")
+
+		"ci":       into(&t.CI, duration),
+		"ci_start": into(&t.CIStart, duration),
+		"poll":     into(&t.Poll, duration),
+	})
 }
 
 var tiers = []role.Tier{role.Deep, role.Standard, role.Fast}

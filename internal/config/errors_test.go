@@ -26,9 +26,8 @@ func TestMistakes(t *testing.T) {
 
 		{"agents: {x: {acp: [y]}}", "1", "agents.x.acp is not supported by this version", ""},
 		{"roles: {planner: {fallback: {agent: codex}}}", "1", "not supported by this version", ""},
-		{"timeouts: {ci: 1h}", "1", "timeouts.ci is not supported by this version", ""},
-		{"reviews: {}", "1", "not supported by this version", ""},
-		{"forges: {}", "1", "not supported by this version", ""},
+		{"reviews: {replies: aks}", "1", "one of auto, ask, off", `"ask"`},
+		{"forges: {a: {kind: gitea}}", "1", "only in your own file", ""},
 		{"fleet:", "1", "not supported by this version", ""},
 
 		{"jobs: 0", "1", "jobs must be a whole number above zero", ""},

@@ -42,6 +42,16 @@ func Load(projectRoot string, known Names) (Config, error) {
 	return d.config, nil
 }
 
+// Forges returns the forges of the user's own file.
+func Forges(known Names) (map[string]Forge, error) {
+	d, dir := decoder{known: known}, userDir()
+	if dir == "" {
+		return nil, nil
+	}
+	err := d.applyFile(dir, true)
+	return d.config.Forges, err
+}
+
 // userDir returns the folder of the user's own file, or "" if there is no
 // home. A relative one is not used: it would let a project pose as the user.
 func userDir() string {

@@ -25,6 +25,8 @@ func Schema() (*jsonschema.Schema, error) {
 		reflect.TypeFor[Duration]():             {Type: "string", Pattern: `^([0-9.]+(ms|s|m|h) ?)+$`},
 		reflect.TypeFor[map[role.Tier]string](): models,
 		reflect.TypeFor[Setup]():                {Types: append(anyScalar("").Types, "array"), Items: anyScalar("")},
+		reflect.TypeFor[ForgeKind]():            enum(forgeKinds),
+		reflect.TypeFor[Replies]():              enum(replyChoices),
 		reflect.TypeFor[Checks]():               checksSchema(),
 	}})
 	if err != nil {
@@ -59,4 +61,12 @@ func anyScalar(description string) *jsonschema.Schema {
 // object admits the given properties and no others.
 func object(properties map[string]*jsonschema.Schema) *jsonschema.Schema {
 	return &jsonschema.Schema{Type: "object", Properties: properties, AdditionalProperties: &jsonschema.Schema{Not: &jsonschema.Schema{}}}
+}
+
+func enum[T ~string](choices []T) *jsonschema.Schema {
+	schema := &jsonschema.Schema{Type: "string"}
+	for _, c := range choices {
+		schema.Enum = append(schema.Enum, string(c))
+	}
+	return schema
 }

@@ -57,7 +57,7 @@ func TestSchemaAgreesWithLoad(t *testing.T) {
 	for content, valid := range map[string]bool{
 		everyKey: true, documented: true, "setup: [a, b]": true, "setup: ''": true, "checks: {}": true,
 		"agnet: claude": false, "jobs: 0": false, "budget: {usd: 0}": false, "timeouts: {turn: soon}": false,
-		"timeouts: {ci: 1h}": false, "checks: {setup: x}": false, "checks: {a/b: x}": false, "checks: {a: {dir: x}}": false,
+		"forges: {a: {url: 'https://a'}}": false, "forges: {a: {kind: svn}}": false, "checks: {setup: x}": false, "checks: {a/b: x}": false, "checks: {a: {dir: x}}": false,
 		"checks: {a: {run: x, stage: y}}": false, "agents: {claude: {models: {huge: x}}}": false, "copy: .env": false,
 	} {
 		data, err := yaml.YAMLToJSON([]byte(content))

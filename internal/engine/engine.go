@@ -23,6 +23,7 @@ import (
 	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/land"
+	"github.com/tewake/tewake/internal/remote"
 	"github.com/tewake/tewake/internal/role"
 	"github.com/tewake/tewake/internal/turn"
 )
@@ -54,12 +55,17 @@ type Env struct {
 
 	Repo     *git.Repo
 	Executor Executor
-	Config   config.Config
-	Cast     func(role.Spec) Player
+	// Remote and Committer are needed only by a stage that delivers.
+	Remote    *remote.Remote
+	Committer Committer
+	Config    config.Config
+	Cast      func(role.Spec) Player
 	// Installed reports whether a program can be found, for detecting checks.
 	Installed func(program string) bool
 	// Yes takes each question's default.
 	Yes bool
+	// Watch keeps the process while the run is on standby.
+	Watch bool
 
 	// Progress is called with each new event, never concurrently.
 	Progress func(journal.Event)
@@ -89,6 +95,7 @@ type execution struct {
 	idle      chan struct{} // signalled when active reaches zero
 	end       *journal.Standing
 	answers   map[int]journal.Message
+	feedback  []journal.Message
 	turns     turnGate
 	tolerated []string
 }
@@ -131,7 +138,9 @@ func (x *execution) load(watch *supervisor) (err error) {
 		return err
 	}
 	watch.record(journal.Standing{State: journal.Running})
-	return watch.poll()
+	err = watch.poll()
+	watch.started = true
+	return err
 }
 
 // halt ends the execution. The first cause counts.

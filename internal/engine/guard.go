@@ -33,12 +33,13 @@ func (w Writes) All() []string { return text.Union(w.Files, w.Also) }
 // Everything is the pattern for the whole project, less its protected paths.
 const Everything = "**"
 
-// alwaysProtected is what steers tewake and the agents themselves.
+// alwaysProtected is what steers tewake, the agents themselves and git's hooks.
 var alwaysProtected = []string{
 	"tewake.yaml", ".orchestrator",
 	"**/CLAUDE.md", "**/CLAUDE.local.md", "**/AGENTS.md", "**/AGENTS.override.md", "**/GEMINI.md",
 	"**/.claude/**", ".mcp.json", ".codex", ".agents", ".gemini", ".opencode", "opencode.json", "opencode.jsonc",
 	".github/copilot-instructions.md", ".github/instructions", ".github/agents", ".github/prompts", ".github/hooks",
+	".husky", ".githooks", ".pre-commit-config.yaml", "lefthook.yml", ".lefthook.yml",
 }
 
 // verdict sorts the paths that a turn changed outside its scope.
@@ -104,12 +105,10 @@ func (g *guard) changed(from, to string) []string {
 }
 
 func (g *guard) allows(path, commit string) bool {
-	if toolchain.IsLockFile(path) || glob.Match(g.s.x.Config.Generated, path) {
-		return true
-	}
 	seen, granted := g.grantedAt[path]
 	if !glob.Match(g.protected, path) {
-		return granted || glob.Match(g.writes.Files, path) || slices.Contains(g.writes.Also, path) ||
+		return granted || toolchain.IsLockFile(path) || glob.Match(g.s.x.Config.Generated, path) ||
+			glob.Match(g.writes.Files, path) || slices.Contains(g.writes.Also, path) ||
 			slices.ContainsFunc(g.writes.Hints, func(hint string) bool { return strings.HasSuffix("/"+path, "/"+hint) })
 	}
 	// Consent to a protected path holds for the content that the user saw.

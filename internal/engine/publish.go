@@ -23,10 +23,10 @@ const maxDocument = 10 << 20
 
 // Publish writes a file for the user, and returns its name. It replaces only
 // what tewake itself wrote there, unedited, for this run or one that is through
-// with it. Otherwise it writes beside that file.
-func (s *Scope) Publish(name, content string) string {
+// with it. Otherwise it writes beside that file. what is the file's part in the run.
+func (s *Scope) Publish(what, name, content string) string {
 	x := s.x
-	return step(s, journal.Step{Key: s.stepKey("publish"), Input: text.Digest(content), Kind: journal.PublishStep}, func(*pending) string {
+	return step(s, journal.Step{Key: s.stepKey("publish-" + what), Input: text.Digest(content), Kind: journal.PublishStep}, func(*pending) string {
 		ext := filepath.Ext(name)
 		stem := fmt.Sprintf("%s-%04d", strings.TrimSuffix(name, ext), x.Run.Number)
 		target := name
@@ -75,8 +75,12 @@ func writeWhole(path, content string) error {
 	if err != nil {
 		return err
 	}
+	mode := fs.FileMode(0o644)
+	if info, err := os.Stat(path); err == nil {
+		mode = info.Mode().Perm()
+	}
 	_, err = temp.WriteString(content)
-	if err = errors.Join(err, temp.Chmod(0o644), temp.Sync(), temp.Close()); err == nil {
+	if err = errors.Join(err, temp.Chmod(mode), temp.Sync(), temp.Close()); err == nil {
 		err = os.Rename(temp.Name(), path)
 	}
 	if err != nil {
@@ -94,16 +98,44 @@ type Imported struct {
 
 // Import reads a file of the user's into the journal.
 func (s *Scope) Import(name string) Imported {
-	return step(s, journal.Step{Key: s.stepKey("import"), Kind: journal.ImportStep}, func(*pending) Imported {
-		var content string
-		data, err := readDocument(s.x.userPath(name))
-		if err == nil {
-			content, err = text.Decode(name, data)
+	return step(s, journal.Step{Key: s.stepKey("import"), Input: name, Kind: journal.ImportStep}, func(*pending) Imported { return s.x.read(name) })
+}
+
+func (x *execution) read(name string) Imported {
+	var content string
+	data, err := readDocument(x.userPath(name))
+	if err == nil {
+		content, err = text.Decode(name, data)
+	}
+	if err != nil {
+		return Imported{Missing: errors.Is(err, fs.ErrNotExist), Problem: fault.Explain(err)}
+	}
+	return Imported{Text: redact.FromEnv(os.Environ()).String(content)}
+}
+
+// Amend changes a file of the user's from seen to content. What they have edited
+// since it was seen is merged in, and the file keeps its line ends. Amend reports
+// false, and writes nothing, if their edits conflict or the file cannot be read.
+func (s *Scope) Amend(name, seen, content string) bool {
+	x := s.x
+	return step(s, journal.Step{Key: s.stepKey("amend"), Input: text.Digest(content), Kind: journal.GitStep}, func(*pending) bool {
+		path := x.userPath(name)
+		data, err := readDocument(path)
+		if errors.Is(err, fs.ErrNotExist) {
+			s.must(writeWhole(path, content))
+			return true
 		}
-		if err != nil {
-			return Imported{Missing: errors.Is(err, fs.ErrNotExist), Problem: fault.Explain(err)}
+		present, notText := text.Decode(name, data)
+		if err != nil || notText != nil {
+			return false
 		}
-		return Imported{Text: redact.FromEnv(os.Environ()).String(content)}
+		merged, ok, err := x.Repo.MergeText(x.ctx, seen, present, content)
+		if s.must(err); ok && merged != present {
+			path, err = filepath.EvalSymlinks(path)
+			s.must(err)
+			s.must(writeWhole(path, text.EncodeLike(data, merged)))
+		}
+		return ok
 	})
 }
 

@@ -27,6 +27,9 @@ func (s *Scope) RunID() string { return s.x.Run.ID }
 // Key returns the scope's key, which no other scope of the run has.
 func (s *Scope) Key() string { return s.key }
 
+// NewID returns a name that nothing else in the run has, such as for a change.
+func (s *Scope) NewID(kind string) string { return s.stepKey(kind) }
+
 func (s *Scope) count(name string) int {
 	if s.counts == nil {
 		s.counts = map[string]int{}

@@ -20,6 +20,7 @@ const pollEvery = 100 * time.Millisecond
 type supervisor struct {
 	*execution
 	seen      int64 // the last message read from the inbox
+	started   bool  // the inbox has been read up to where it was at the start
 	standing  journal.Standing
 	announced journal.Standing
 	prompt    *prompt
@@ -76,12 +77,16 @@ func (w *supervisor) poll() error {
 		w.seen = m.Seq
 		if m.Kind == journal.Stop {
 			w.halt(journal.Standing{State: journal.Cancelled})
+		} else if m.Kind == journal.Pause && w.started {
+			w.halt(journal.Standing{State: journal.Interrupted})
 		}
 	}
 	w.change(func() {
 		for _, m := range messages {
 			if m.Kind == journal.Answer {
 				w.answers[m.Question] = m
+			} else if m.Kind == journal.Feedback {
+				w.feedback = append(w.feedback, m)
 			}
 		}
 	})
@@ -106,6 +111,9 @@ func (w *supervisor) decide() (idle bool) {
 	if !idle {
 		w.endPrompt()
 		w.record(journal.Standing{State: journal.Running})
+		if w.announced.State == journal.Standby { // the next standby is news again
+			w.announced = journal.Standing{}
+		}
 		return false
 	}
 	standing := standingAt(blocked[0])
@@ -143,18 +151,23 @@ func (w *supervisor) suspensions() (all []suspension, idle bool) {
 // urgency puts a failure last: a run has failed only when nothing else is left
 // to finish.
 func urgency(s suspension) int {
-	order := []journal.Reason{journal.ForAuth, journal.ForBudget, journal.ForLimit, journal.ForCheckout, journal.ForQuestion}
+	order := []journal.Reason{journal.ForAuth, journal.ForBudget, journal.ForLimit, journal.ForCheckout, journal.ForQuestion, standby}
 	if s.fails() {
 		return len(order)
 	}
 	return slices.Index(order, s.reason)
 }
 
-func (s suspension) fails() bool { return s.question != nil && s.question.Kind.Fails() }
+func (s suspension) fails() bool {
+	return s.reason == refused || s.question != nil && s.question.Kind.Fails()
+}
 
 func standingAt(s suspension) journal.Standing {
 	if s.fails() {
-		return journal.Standing{State: journal.Failed}
+		return journal.Standing{State: journal.Failed, Message: s.message}
+	}
+	if s.reason == standby {
+		return journal.Standing{State: journal.Standby, Message: s.message}
 	}
 	return journal.Standing{State: journal.Waiting, Reason: s.reason, Until: s.until, Message: s.message}
 }

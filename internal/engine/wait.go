@@ -22,6 +22,12 @@ type suspension struct {
 	passes bool
 }
 
+// Reasons that are never stored, since they decide the run's state instead.
+const (
+	refused journal.Reason = "refused" // by the remote, the forge or git
+	standby journal.Reason = "standby"
+)
+
 // condition reports whether a scope may go on, or else why not. It is called
 // with execution.mu held, and never again once it has said yes, so it may take
 // what it was waiting for.

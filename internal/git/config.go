@@ -37,7 +37,7 @@ func (r *Repo) settings(ctx context.Context) (settings, error) {
 	if r.config.loaded {
 		return r.config.all, nil
 	}
-	out, err := r.git(ctx, "config", "-z", "--show-scope", "--get-regexp", `^(user|author|committer|core|filter)\.`)
+	out, err := r.git(ctx, "config", "-z", "--show-scope", "--get-regexp", `^(user|author|committer|core|filter|branch|remote)\.`)
 	if err != nil && !saidNo(err) {
 		return nil, err
 	}
@@ -45,6 +45,9 @@ func (r *Repo) settings(ctx context.Context) (settings, error) {
 		key, value, hasValue := strings.Cut(fields[1], "\n")
 		if !hasValue {
 			value = "true"
+		}
+		if fields[0] == "command" && key == "core.hookspath" { // tewake's own override
+			continue
 		}
 		r.config.all = append(r.config.all, setting{key, value, fields[0] == "local" || fields[0] == "worktree"})
 	}

@@ -1,6 +1,9 @@
 package git
 
-import "io/fs"
+import (
+	"io/fs"
+	"strings"
+)
 
 // Short abbreviates a commit's ID for people.
 func Short(commit string) string { return commit[:min(len(commit), 10)] }
@@ -23,4 +26,17 @@ func AllPaths(files fs.FS) (paths []string, err error) {
 		return err
 	})
 	return paths, err
+}
+
+// Clash reports whether two branches cannot both exist.
+func Clash(a, b string) bool {
+	return strings.HasPrefix(a+"/", b+"/") || strings.HasPrefix(b+"/", a+"/")
+}
+
+// Quote returns a name as it can be pasted into a shell.
+func Quote(name string) string {
+	if strings.ContainsAny(name, "!\"#$&'()*;<>?[\\]`{|}~ ") {
+		return "'" + strings.ReplaceAll(name, "'", `'\''`) + "'"
+	}
+	return name
 }

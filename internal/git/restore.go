@@ -3,14 +3,19 @@ package git
 import (
 	"context"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
+	"strings"
 )
 
 // Restore returns a child of commit in which paths, files or folders, are as
 // they are in from, or absent if they are absent there. It returns commit
 // itself if they are so already.
 func (r *Repo) Restore(ctx context.Context, commit, from string, paths []string) (string, error) {
+	if len(paths) == 0 {
+		return commit, nil
+	}
 	deltas, err := r.deltas(ctx, commit, from)
 	if err != nil {
 		return "", err
@@ -25,10 +30,28 @@ func (r *Repo) Restore(ctx context.Context, commit, from string, paths []string)
 			edits = append(edits, fmt.Sprintf("%s %s\t%s", d.mode, d.id, d.Path))
 		}
 	}
+	return r.edit(ctx, commit, edits, "Restore files")
+}
+
+// WithFiles returns a child of commit that has these contents, by path, or
+// commit itself if it has them already.
+func (r *Repo) WithFiles(ctx context.Context, commit string, files map[string]string) (string, error) {
+	var edits []string
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		blob, err := r.run(ctx, call{stdin: files[name], args: []string{"hash-object", "-w", "--stdin"}})
+		if err != nil {
+			return "", err
+		}
+		edits = append(edits, fmt.Sprintf("100644 %s\t%s", strings.TrimSpace(blob), name))
+	}
+	return r.edit(ctx, commit, edits, "Bring in files")
+}
+
+// edit applies lines for update-index to the tree of commit.
+func (r *Repo) edit(ctx context.Context, commit string, edits []string, message string) (string, error) {
 	if len(edits) == 0 {
 		return commit, nil
 	}
-
 	x, remove, err := r.tempIndex()
 	if err != nil {
 		return "", err
@@ -45,7 +68,7 @@ func (r *Repo) Restore(ctx context.Context, commit, from string, paths []string)
 	if err != nil {
 		return "", err
 	}
-	return r.Extend(ctx, commit, tree, "Restore files")
+	return r.Extend(ctx, commit, tree, message)
 }
 
 // parents returns the folders that name is in, outermost first.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -30,6 +31,9 @@ var overrides = []string{
 // stopGrace is how long git has to remove its lock files once told to stop.
 const stopGrace = 5 * time.Second
 
+// networkTimeout bounds a fetch or a push.
+const networkTimeout = 30 * time.Minute
+
 // call is one run of git.
 type call struct {
 	args   []string // the subcommand and what follows it
@@ -40,6 +44,8 @@ type call struct {
 	stdout io.Writer // nil collects the output for the caller
 	// finish lets the command run to its end when the context ends midway.
 	finish bool
+	// network is for a command that talks to a remote.
+	network bool
 }
 
 // git runs a subcommand in the user's checkout.
@@ -62,6 +68,11 @@ func (r *Repo) exec(ctx context.Context, dir string, locate []string, c call) (s
 	if c.finish {
 		ctx = context.WithoutCancel(ctx)
 	}
+	if c.network {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, networkTimeout, errSilent)
+		defer cancel()
+	}
 	args := slices.Concat([]string{"--no-pager"}, locate, c.flags)
 	for _, setting := range slices.Concat(overrides, c.config) {
 		args = append(args, "-c", setting)
@@ -71,6 +82,11 @@ func (r *Repo) exec(ctx context.Context, dir string, locate []string, c call) (s
 	cmd.Env = slices.Concat(Environ(), fixedEnv, c.env)
 	// In a group of its own, git is out of reach of the terminal's Ctrl-C.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	if c.network && os.Getenv("SSH_ASKPASS") == "" { // there, a prompt of ssh's would stop it for good
+		cmd.Env = append(cmd.Env, "SSH_ASKPASS=false", "SSH_ASKPASS_REQUIRE=force")
+	} else if c.network {
+		cmd.Env = append(cmd.Env, "SSH_ASKPASS_REQUIRE=force")
+	}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
 	cmd.WaitDelay = stopGrace
 
@@ -90,7 +106,9 @@ func (r *Repo) exec(ctx context.Context, dir string, locate []string, c call) (s
 	case err == nil, errors.Is(err, exec.ErrWaitDelay): // a filter's daemon may keep the pipes open
 		return stdout.String(), nil
 	case ctx.Err() != nil:
-		err = ctx.Err()
+		if err = ctx.Err(); errors.Is(context.Cause(ctx), errSilent) {
+			err = errSilent
+		}
 	case sink.err != nil:
 		err = sink.err
 	case exited:

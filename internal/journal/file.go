@@ -18,8 +18,7 @@ func (r *Run) FilePaths() ([]string, error) {
 	return list(r.j, itself[string], `SELECT path FROM files WHERE run = ?`, r.Number)
 }
 
-// FileText returns the text of a stored File.
-func (r *Run) FileText(path string) (text string, err error) {
-	err = r.j.db.QueryRow(`SELECT text FROM files WHERE run = ? AND path = ?`, r.Number, path).Scan(&text)
-	return text, wrap(err)
+// FileText returns the content of a stored file, or "" if there is none.
+func (r *Run) FileText(path string) (string, error) {
+	return first(list(r.j, itself[string], `SELECT text FROM files WHERE run = ? AND path = ?`, r.Number, path))
 }

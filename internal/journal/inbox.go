@@ -15,6 +15,9 @@ type MessageKind string
 const (
 	Answer MessageKind = "answer"
 	Stop   MessageKind = "cancel"
+	// Pause interrupts the process that is live when it is posted, and no later one.
+	Pause    MessageKind = "pause"
+	Feedback MessageKind = "feedback"
 )
 
 // Channel is the way by which a message came. None leads from an agent.

@@ -18,6 +18,11 @@ const (
 	TaskFailure  QuestionKind = "task_failed"
 	AgentFailure QuestionKind = "agent_failed"
 	GateFailure  QuestionKind = "gate_failed"
+	Secret       QuestionKind = "secret"
+	SlowCI       QuestionKind = "ci_timeout"
+	Dispute      QuestionKind = "dispute" // between members, or with feedback
+	Reply        QuestionKind = "reply"
+	BadPlan      QuestionKind = "plan_unreadable"
 )
 
 // Fails reports whether a run that stops at such a question has failed, rather

@@ -13,6 +13,7 @@ const (
 	Running     State = "running"
 	Waiting     State = "waiting"
 	Interrupted State = "interrupted"
+	Standby     State = "standby" // a team has nothing to do until it hears something
 	Done        State = "done"
 	Failed      State = "failed"
 	Cancelled   State = "cancelled"
@@ -41,6 +42,9 @@ type Standing struct {
 	Until   time.Time // when the wait ends by itself, if it does
 	Message string    // the cause and the remedy, for a person
 }
+
+// TeamCommand is the command of the stage in which a team stands.
+const TeamCommand = "team"
 
 // Stage is one command carried out on a run, such as run and later verify. As
 // an Entry it adds or replaces the stage with its Seq.

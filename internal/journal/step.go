@@ -19,8 +19,11 @@ const (
 	GitStep      StepKind = "git"
 	ApplyStep    StepKind = "apply"   // its input is the commit that was applied
 	PublishStep  StepKind = "publish" // its input is a digest of the content
-	ImportStep   StepKind = "import"
-	NoteStep     StepKind = "note" // a line of progress, a report, a task's state
+	ImportStep   StepKind = "import"  // its input is the file's name
+	OutsideStep  StepKind = "outside" // on the remote or the forge
+	ReceiveStep  StepKind = "receive"
+	VerifiedStep StepKind = "verified" // its input is a digest of the tree and the checks
+	NoteStep     StepKind = "note"     // a line of progress, a report, a task's state
 )
 
 // Step is a journalled unit of a run. As an Entry it adds the step, or brings

@@ -19,6 +19,8 @@ type Change struct {
 	// Carries holds the IDs of other changes whose work is part of this one.
 	// They land when it does.
 	Carries []string `json:"carries,omitempty"`
+	// Merges, if set, is the second parent of the commit that it lands as.
+	Merges string `json:"merges,omitempty"`
 }
 
 // ids returns the ID of c and those that it carries.

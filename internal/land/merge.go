@@ -49,7 +49,12 @@ func (b *batch) add(ctx context.Context, r *request) (conflicts []string, err er
 		if len(merged.Conflicts) > 0 {
 			return merged.Conflicts, nil
 		}
-		if tip, err = repo.Extend(ctx, tip, merged.Tree, c.Message); err != nil {
+		if c.Merges != "" {
+			tip, err = repo.Commit(ctx, merged.Tree, c.Message, tip, c.Merges)
+		} else {
+			tip, err = repo.Extend(ctx, tip, merged.Tree, c.Message)
+		}
+		if err != nil {
 			return nil, fmt.Errorf("commit change %s: %w", c.ID, err)
 		}
 		ids = append(ids, c.ids()...)

@@ -33,17 +33,23 @@ func FromEnv(environ []string) *Masker {
 	m := &Masker{}
 	for _, entry := range environ {
 		name, value, _ := strings.Cut(entry, "=")
-		value = strings.TrimSpace(value)
-		if len(value) < minLength || !credentialName.MatchString(name) {
-			continue
-		}
-		m.add([]byte(value))
-		for _, html := range []bool{false, true} {
-			quoted := quote(value, html)
-			m.add(quoted[1 : len(quoted)-1])
+		if credentialName.MatchString(name) {
+			m.Add(value)
 		}
 	}
 	return m
+}
+
+// Add masks one more value. No other call may be under way.
+func (m *Masker) Add(value string) {
+	if value = strings.TrimSpace(value); len(value) < minLength {
+		return
+	}
+	m.add([]byte(value))
+	for _, html := range []bool{false, true} {
+		quoted := quote(value, html)
+		m.add(quoted[1 : len(quoted)-1])
+	}
 }
 
 func (m *Masker) add(secret []byte) {

@@ -15,6 +15,13 @@ type Account struct {
 	Summary   string     `json:"summary" jsonschema:"What you did or found, in one or two plain sentences. The user reads this in the progress log."`
 	Report    string     `json:"report,omitempty" jsonschema:"The details, in Markdown. Later roles and the user read it."`
 	Questions []Question `json:"questions,omitempty" jsonschema:"Only what the user alone can decide. Your work waits for the answers, and you are then asked again."`
+	Messages  []Message  `json:"messages,omitempty" jsonschema:"Short notes for other members, which reach them with their next request. They start no work."`
+}
+
+// Message is a note from one member of a standing team to another.
+type Message struct {
+	To   string `json:"to" jsonschema:"A member's role, or lead."`
+	Text string `json:"text"`
 }
 
 // Question is what a role needs to know from the user.

@@ -43,6 +43,8 @@ type Spec struct {
 	// skipped in the configuration.
 	Essential bool
 	Abilities []Ability
+	// Talks gives its results a place for messages to other members.
+	Talks bool
 	// Owns says, for people, what a role with write access may change.
 	Owns string
 	// Instructions are the same for every turn, so that providers can cache them.

@@ -32,6 +32,9 @@ type Run struct {
 	Tasks     []Task     `json:"tasks"`
 	Checks    []Check    `json:"checks"`
 	Questions []Question `json:"questions"`
+	Delivery  *Delivery  `json:"delivery"`
+	// Team says that a team stands, which only disband ends.
+	Team bool `json:"team"`
 	// Remarks is what the user should know although it held nothing back.
 	Remarks []string `json:"remarks"`
 	Usage   Usage    `json:"usage"`
@@ -96,10 +99,16 @@ func Of(r *journal.Run) (Run, error) {
 	}
 	s.Remarks = append([]string{}, remarks...)
 
+	delivery, err := r.Delivery()
+	if err != nil {
+		return s, err
+	}
+	s.Delivery = deliveryOf(delivery)
+
 	states := taskStates(tasks, open)
 	for _, t := range tasks {
 		state := states[t.ID]
-		if r.Cancelled && state == journal.TaskRunning {
+		if (r.Cancelled || s.State == journal.Done) && state == journal.TaskRunning {
 			state = journal.TaskPending
 		}
 		s.Tasks = append(s.Tasks, Task{ID: t.ID, Title: t.Title, State: state, BlockedBy: append([]string{}, t.BlockedBy...)})
@@ -140,12 +149,13 @@ func (s *Run) readState(r *journal.Run) (err error) {
 	if err != nil {
 		return err
 	}
-	order := []journal.State{journal.Running, journal.Waiting, journal.Failed, journal.Done}
+	order := []journal.State{journal.Running, journal.Waiting, journal.Failed, journal.Standby, journal.Done}
 	standing := journal.Standing{State: journal.Done}
 	for _, stage := range stages {
 		if stage.State == journal.Done {
 			s.Finished = append(s.Finished, stage.Command)
 		}
+		s.Team = s.Team || stage.Command == journal.TeamCommand && !stage.Over() && !r.Cancelled
 		if i := slices.Index(order, stage.State); i >= 0 && i < slices.Index(order, standing.State) {
 			standing = stage.Standing
 		}

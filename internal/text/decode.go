@@ -3,6 +3,7 @@
 package text
 
 import (
+	"bytes"
 	"strings"
 	"unicode/utf8"
 
@@ -30,4 +31,16 @@ func Decode(name string, data []byte) (string, error) {
 		}
 	}
 	return s, nil
+}
+
+// EncodeLike undoes Decode: it returns s with the byte-order mark and the line
+// ends of model.
+func EncodeLike(model []byte, s string) string {
+	if bytes.Contains(model, []byte("\r\n")) {
+		s = strings.ReplaceAll(s, "\n", "\r\n")
+	}
+	if bytes.HasPrefix(model, []byte("\ufeff")) {
+		s = "\ufeff" + s
+	}
+	return s
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/tewake/tewake/internal/text"
 )
@@ -31,7 +32,7 @@ func Excerpt(output io.Reader) (string, error) {
 	err := eachLine(output, func(raw string) {
 		number++
 		// A progress bar redraws its line after each carriage return.
-		shown := text.Printable(raw[strings.LastIndexByte(raw, '\r')+1:])
+		shown := text.Printable(withoutTime(raw[strings.LastIndexByte(raw, '\r')+1:]))
 		if whole.Len() <= excerptBytes {
 			whole.WriteString(shown + "\n")
 		}
@@ -52,6 +53,16 @@ func Excerpt(output io.Reader) (string, error) {
 	}
 	recent.shrink(excerptBytes - failures.size - gapBytes)
 	return render(append(failures.lines, recent.lines...)), nil
+}
+
+// withoutTime cuts off the time with which a CI service begins each line.
+func withoutTime(line string) string {
+	if stamp, rest, _ := strings.Cut(line, " "); strings.HasSuffix(stamp, "Z") {
+		if _, err := time.Parse(time.RFC3339, stamp); err == nil {
+			return rest
+		}
+	}
+	return line
 }
 
 type line struct {

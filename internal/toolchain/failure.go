@@ -13,6 +13,7 @@ var failureStarts = []string{
 	"✕ ", "× ", "✖ ", "✗ ", "not ok ", "(fail) ", "AssertionError", // JavaScript
 	"E   ", "Traceback (most recent call last)", "ERROR collecting", // Python
 	"error[E", "error: could not compile", // Rust
+	"##[error]", // GitHub Actions
 }
 
 // diagnostic matches what compilers and linters say about a place in a file.

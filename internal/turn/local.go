@@ -36,6 +36,10 @@ type Options struct {
 	LogDir string
 	// CheckJobs is how many commits are checked at once.
 	CheckJobs int
+	// Anchor is where the worktree of Commit is registered while it lasts.
+	Anchor string
+	// Withheld names further variables that agents, checks and hooks do not get.
+	Withheld []string
 }
 
 // Local carries out one run's turns and checks. It is safe for concurrent use.
@@ -48,7 +52,7 @@ type Local struct {
 
 // NewLocal returns a Local, which must be closed.
 func NewLocal(o Options) *Local {
-	return &Local{Options: o, environ: proc.Environ(), checkers: newCheckers(o.CheckJobs)}
+	return &Local{Options: o, environ: proc.Without(proc.Environ(), o.Withheld...), checkers: newCheckers(o.CheckJobs)}
 }
 
 // Release frees the workspace of a holder whose turns are over.

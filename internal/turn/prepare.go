@@ -64,6 +64,10 @@ func (l *Local) setUp(ctx context.Context, ws *workspace.Workspace, step, commit
 		}
 	}
 
+	if err := ws.NoteHooks(ctx); err != nil {
+		return res, err
+	}
+
 	// What the set-up wrote outside ignored paths would pass for an agent's work.
 	snap, err := ws.Snapshot(ctx, "set-up")
 	if err != nil {

@@ -18,31 +18,36 @@ import (
 
 // shell runs one check in ws, with its output in the log of that name.
 func (l *Local) shell(ctx context.Context, ws *workspace.Workspace, logName string, spec check.Spec, timeout time.Duration) (check.Result, error) {
+	res, _, err := l.logged(ctx, logName, spec, proc.Command{
+		Args: shellArgs(spec.Run), Dir: filepath.Join(ws.Dir, spec.Dir), Env: l.env(ws, "CI=true"), Timeout: timeout,
+	})
+	return res, err
+}
+
+// logged runs the command that spec stands for, and returns its exit code too.
+func (l *Local) logged(ctx context.Context, logName string, spec check.Spec, command proc.Command) (check.Result, int, error) {
 	res := check.Result{Name: spec.Name, Command: spec.Run}
 	log, err := l.openLog(logName, os.O_TRUNC)
 	if err != nil {
-		return res, err
+		return res, 0, err
 	}
-	res.Log = log.file.Name()
+	res.Log, command.Stdout, command.Stderr = log.file.Name(), log, log
 
 	exit := proc.Exit{Code: 1}
-	dir := filepath.Join(ws.Dir, spec.Dir)
-	if info, missing := os.Stat(dir); missing != nil || !info.IsDir() {
+	if info, missing := os.Stat(command.Dir); missing != nil || !info.IsDir() {
 		_, err = fmt.Fprintf(log, "tewake: this commit has no folder %s\n", spec.Dir)
 	} else {
-		exit, err = l.Procs.Run(ctx, proc.Command{
-			Args: shellArgs(spec.Run), Dir: dir, Env: l.env(ws, "CI=true"),
-			Stdout: log, Stderr: log, Timeout: timeout,
-		})
+		exit, err = l.Procs.Run(ctx, command)
 	}
 	if errors.Is(err, proc.ErrTimeout) {
 		exit.Code = 1
-		_, err = fmt.Fprintf(log, "\ntewake: stopped after %s (timeouts.check)\n", timeout)
+		_, err = fmt.Fprintf(log, "\ntewake: stopped after %s (timeouts.check)\n", command.Timeout)
 	}
 	if err := errors.Join(err, log.Close()); err != nil {
-		return res, err
+		return res, 0, err
 	}
-	return res, judge(&res, spec, exit.Code)
+	err = judge(&res, spec, exit.Code)
+	return res, exit.Code, err
 }
 
 // shellArgs makes a script of several lines fail when any of them does, as in CI.

@@ -35,6 +35,8 @@ type Kind string
 const (
 	Agent Kind = "agent"
 	Check Kind = "check"
+	// Commit is where the user's hooks run.
+	Commit Kind = "commit"
 )
 
 // Dir returns the folder of repo's pool, in the user's cache, with symbolic

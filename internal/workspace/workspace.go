@@ -25,6 +25,7 @@ type Workspace struct {
 	copied    note // the paths that Copy has brought since
 	setup     note // the setup stamp, then the folders that setup left
 	kept      note // the ignored paths that are no leftovers
+	hooks     note // the folder of hooks that setup installed
 
 	// What only this process knows.
 	clean   string     // the commit that the files are at; "" once anything may have run
@@ -37,7 +38,7 @@ func newWorkspace(repo *git.Repo, name, home string) *Workspace {
 		Name: name, Dir: in("work"), Inputs: in("inputs"), Scratch: in("scratch"),
 		repo: repo, home: home, index: repo.Index(in("work"), in("index")),
 		indexFile: in("index"), held: note(in("held")), copied: note(in("copied")), setup: note(in("setup")),
-		kept: note(in("kept")),
+		kept: note(in("kept")), hooks: note(in("hooks")),
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 // state returns the name of a run's, a task's or a check's state in its colour.
 func state[S ~string](s S) span {
 	switch s {
-	case "done", "passed":
+	case "done", "passed", "standby":
 		return span{green, string(s)}
 	case "failed":
 		return span{red, string(s)}
@@ -59,6 +59,7 @@ func (p Printer) Run(r status.Run) {
 		}
 		p.line(spans[:len(spans)-1]...)
 	}
+	p.delivery(r.Delivery)
 	p.line(span{faint, "  usage    "}, plain("%s", usage(r.Usage)))
 	p.line(span{faint, "  reports  "}, plain("%s", r.Folder))
 	for _, remark := range r.Remarks {
@@ -77,6 +78,31 @@ func (p Printer) Run(r status.Run) {
 			rows = append(rows, []span{plain("%s", n.command), {faint, n.purpose}})
 		}
 		p.table("  ", rows)
+	}
+}
+
+func (p Printer) delivery(d *status.Delivery) {
+	if d == nil {
+		return
+	}
+	where := d.Branch + ", not pushed"
+	if d.Remote != nil {
+		where = *d.Remote + "/" + d.Branch
+	}
+	p.line(span{faint, "  shipped  "}, plain("%.10s on %s", d.Commit, where))
+	if pull := d.PullRequest; pull != nil {
+		note := ""
+		if pull.State != "open" {
+			note = " (" + string(pull.State) + ")"
+		} else if pull.Draft {
+			note = " (draft)"
+		}
+		p.line(span{faint, "  pull     "}, plain("%s%s", pull.URL, note))
+	}
+	if d.CI != nil && *d.CI == journal.CINone {
+		p.line(span{faint, "  CI       "}, span{yellow, "none; the checks stand in for it"})
+	} else if d.CI != nil {
+		p.line(span{faint, "  CI       "}, state(*d.CI))
 	}
 }
 
@@ -167,6 +193,15 @@ func nextCommands(r status.Run) (all []next) {
 	}
 	switch {
 	case r.State == journal.Done || r.State == journal.Cancelled:
+	case r.State == journal.Standby:
+		if r.Message == "" { // which says that it has been merged
+			add("feedback", `"..."`, "tell the team what should change")
+		}
+		if r.Message == "" && !r.Live && r.Delivery != nil && r.Delivery.PullRequest != nil {
+			add("resume", "--watch", "answer the pull request's comments as they come")
+		}
+		add("disband", "", "end the team")
+		return all
 	case r.Live:
 		add("logs", "-f", "follow it")
 	case r.Waiting != nil && r.Waiting.Reason == journal.ForBudget:
@@ -179,6 +214,17 @@ func nextCommands(r status.Run) (all []next) {
 	}
 	if r.Buildable() {
 		all = append(all, next{fmt.Sprintf("tewake run --plan %d", r.Number), "build it"})
+		add("team", "", "have a team take it to a pull request")
+	}
+	if r.Team || slices.Contains(r.Finished, "disband") {
+		return all
+	}
+	if slices.Contains(r.Finished, "ship") && r.State == journal.Done && r.Delivery != nil {
+		if r.Delivery.PullRequest != nil {
+			add("team", "", "stand a team on the pull request, for its CI and its review")
+		}
+		add("diff", "", "see what was shipped")
+		return all
 	}
 	if r.Branch != nil && landed(r) > 0 && !r.Live && r.State != journal.Waiting && r.State != journal.Interrupted {
 		if r.State != journal.Cancelled && !slices.Contains(r.Finished, "verify") {
@@ -186,6 +232,9 @@ func nextCommands(r status.Run) (all []next) {
 		}
 		if !slices.Contains(r.Finished, "apply") {
 			add("apply", "", "bring what has landed into this checkout")
+		}
+		if r.State != journal.Cancelled {
+			add("ship", "", "commit it, push it and open a pull request")
 		}
 		add("diff", "", "see what has landed")
 	}

@@ -40,10 +40,10 @@ func (t *team) approved() bool {
 
 func (t *team) publish() {
 	s := t.s
-	t.published = s.Publish(t.out, t.document)
+	t.published = s.Publish(Published, t.out, t.document)
 	s.SetTasks(t.tasks)
 	s.Report("discussion.md", t.discussion())
-	s.Publish(filepath.Join(filepath.Dir(t.out), "discussion.md"), t.discussion())
+	s.Publish("discussion", filepath.Join(filepath.Dir(t.out), "discussion.md"), t.discussion())
 }
 
 // adopt makes the file the plan, or returns why it cannot be.

@@ -84,7 +84,7 @@ func (l *ledger) enter(review steps.Review, against string, round int) {
 		return
 	}
 	l.heard = true
-	high := review.High()
+	high := review.Serious()
 	if review.Verdict == role.Reject && len(high) == 0 {
 		high = []role.Finding{{ID: string(role.Reject), Text: review.Summary}}
 	}

@@ -18,6 +18,9 @@ type Options struct {
 // DefaultOut is Options.Out unless the user gives another.
 const DefaultOut = ".claude/team-plan-output/plan.md"
 
+// Published is what the plan's file is published as.
+const Published = "plan"
+
 // ApprovedFile is the copy of the approved plan in the run folder.
 const ApprovedFile = "plan.md"
 

@@ -26,7 +26,7 @@ type taskView struct {
 	Held     []string // the tasks whose failing tests are in the checkout
 	Skipped  []string
 	Awaited  bool
-	Claim    implementation
+	Claim    steps.Implementation
 	Red      bool
 }
 
@@ -54,11 +54,11 @@ func (t *task) implement() bool {
 	t.desk.Attempt++
 	view := t.view()
 	writes := t.change.Scope(t.Files)
-	writes.Hints, writes.Approved = t.Hints, t.run.plan.approved
+	writes.Hints, writes.Approved = t.Hints, t.run.plan.Approved
 	view.Writes, view.Commands = writes.All(), t.s.Commands(t.change.Commit)
-	reply := t.implementer.Turn(t.s, engine.Input[implementation]{
+	reply := t.implementer.Turn(t.s, engine.Input[steps.Implementation]{
 		Prompt: prompts.Render("implement", view),
-		Files:  slices.Concat(steps.FilesOf(view.Evidence), t.run.plan.files()),
+		Files:  slices.Concat(steps.FilesOf(view.Evidence), t.run.plan.Files()),
 		Commit: t.change.Commit,
 		Writes: writes,
 	})
@@ -91,7 +91,7 @@ func (t *task) check() bool {
 
 func (t *task) runChecks(commit string) check.Report {
 	checks := engine.Checks{Commit: commit, Since: t.change.Stack.Head}
-	if t.ID == t.run.plan.mending {
+	if t.ID == t.run.plan.Mending {
 		checks = engine.Checks{Commit: commit, Landing: true}
 	}
 	report := t.s.Check(checks)
@@ -111,7 +111,7 @@ func (t *task) refactor() {
 	}
 	view.Commands = t.s.Commands(t.change.Commit)
 	reply := t.refactorer.Turn(t.s, engine.Input[role.Account]{
-		Prompt: prompts.Render("refactor", view), Files: append(t.run.plan.files(), t.change.Diff()),
+		Prompt: prompts.Render("refactor", view), Files: append(t.run.plan.Files(), t.change.Diff()),
 		Commit: t.change.Commit, Writes: engine.Writes{Also: view.Writes},
 	})
 	if reply.Commit == t.change.Commit {
@@ -130,7 +130,7 @@ func (t *task) refactor() {
 func (t *task) review(j *steps.Judge) bool {
 	review := t.change.Review(t.s, j, steps.Submission{
 		Purpose: prompts.Render("judge-task", t.view()), Checks: t.checks,
-		Files: append(t.run.plan.files(), engine.File{Name: "implementer.md", Text: steps.Document(implementer.Name, t.claim.Account)}),
+		Files: append(t.run.plan.Files(), engine.File{Name: "implementer.md", Text: steps.Document(steps.Implementer.Name, t.claim.Account)}),
 	})
 	if review.Skipped {
 		return true
@@ -168,7 +168,7 @@ func (t *task) askToRetry() bool {
 	}
 	diagnosis := steps.Seat(t.desk, steps.Diagnoser).Turn(s, engine.Input[role.Account]{
 		Prompt: prompts.Render("diagnose", view),
-		Files:  slices.Concat(steps.FilesOf(change.Evidence), []engine.File{change.Diff(), {Name: "lifecycle.md", Text: t.lifecycle()}}, t.run.plan.files()),
+		Files:  slices.Concat(steps.FilesOf(change.Evidence), []engine.File{change.Diff(), {Name: "lifecycle.md", Text: t.lifecycle()}}, t.run.plan.Files()),
 		Commit: change.Commit,
 	})
 	view.Cause = diagnosis.Result.Summary

@@ -54,18 +54,18 @@ func checkBase(s *engine.Scope, ahead string) baseline {
 }
 
 // mendFirst puts a task that makes the failed checks pass before all others.
-func (p *plan) mendFirst(failures check.Report) {
+func mendFirst(p *steps.Plan, failures check.Report) {
 	id := "0"
-	for slices.ContainsFunc(p.tasks, func(t planfile.Task) bool { return t.ID == id }) {
+	for slices.ContainsFunc(p.Tasks, func(t planfile.Task) bool { return t.ID == id }) {
 		id += "0"
 	}
 	tasks := []planfile.Task{{
 		ID: id, Title: "Make the failing checks pass",
 		Description: prompts.Render("mend-base", failures), DoneWhen: "Every check passes, and none was weakened to get there.",
 	}}
-	for _, t := range p.tasks {
+	for _, t := range p.Tasks {
 		t.BlockedBy = append([]string{id}, t.BlockedBy...)
 		tasks = append(tasks, t)
 	}
-	p.tasks, p.mending, p.failures = tasks, id, failures
+	p.Tasks, p.Mending, p.Failures = tasks, id, failures
 }

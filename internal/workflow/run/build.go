@@ -14,7 +14,7 @@ import (
 // build is what all the tasks of a run share. It does not change while they run.
 type build struct {
 	request, language string
-	plan              plan
+	plan              steps.Plan
 	taskOf            map[string]string // the ID of the task behind each change
 }
 
@@ -33,7 +33,7 @@ type outcome struct {
 
 // all builds each task the moment its blockers have landed or are held.
 func (b *build) all(s *engine.Scope) {
-	todo := slices.DeleteFunc(slices.Clone(b.plan.tasks), func(t planfile.Task) bool { return t.Done })
+	todo := slices.DeleteFunc(slices.Clone(b.plan.Tasks), func(t planfile.Task) bool { return t.Done })
 	index := map[string]int{}
 	b.taskOf = map[string]string{}
 	for i, t := range todo {
@@ -54,8 +54,8 @@ func (b *build) all(s *engine.Scope) {
 		below := heldBy(blockers)
 		t := b.task(s, todo[i], steps.Begin(s, scopeOf(todo[i]), below))
 		t.awaited, t.below, t.skipped = awaited[i], below, skippedBy(blockers)
-		if slices.Contains(t.skipped, b.plan.mending) {
-			s.Tolerate(b.plan.failures.Names()) // or every task would fail as the base does
+		if slices.Contains(t.skipped, b.plan.Mending) {
+			s.Tolerate(b.plan.Failures.Names()) // or every task would fail as the base does
 		}
 		return t.build()
 	})
@@ -72,7 +72,7 @@ func (b *build) all(s *engine.Scope) {
 	for _, o := range outcomes {
 		settle(o)
 	}
-	for _, wave := range slices.Backward(planfile.Waves(b.plan.tasks)) {
+	for _, wave := range slices.Backward(planfile.Waves(b.plan.Tasks)) {
 		for _, t := range wave {
 			if !settled[t.ID] {
 				settle(engine.Do(s, scopeOf(t), func(s *engine.Scope) outcome {

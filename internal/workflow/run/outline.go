@@ -7,7 +7,16 @@ import (
 
 // Outline returns the roles that req calls for, with the turns that each takes.
 func Outline(req Request) []steps.Share {
-	var shares []steps.Share
+	const rounds = maxAttempts + maxMerges - 1
+	shares := PrepareOutline(req)
+	for _, r := range []role.Spec{steps.Implementer.Spec, refactorer.Spec, steps.CodeReviewer.Spec, taskManager.Spec} {
+		shares = append(shares, steps.Share{Role: r, Least: 1, Most: rounds, PerTask: true})
+	}
+	return append(shares, steps.Share{Role: steps.Diagnoser.Spec, Most: 1, PerTask: true})
+}
+
+// PrepareOutline is Outline for Prepare alone.
+func PrepareOutline(req Request) (shares []steps.Share) {
 	unread := len(req.Tasks) == 0 && req.PlanText != ""
 	switch {
 	case len(req.Tasks) == 0 && !unread && !req.Approved:
@@ -21,9 +30,5 @@ func Outline(req Request) []steps.Share {
 	case req.Confirm: // the user may ask for a revision
 		shares = []steps.Share{{Role: planner.Spec}, {Role: planReviewer.Spec}}
 	}
-	const rounds = maxAttempts + maxMerges - 1
-	for _, r := range []role.Spec{implementer.Spec, refactorer.Spec, steps.CodeReviewer.Spec, taskManager.Spec} {
-		shares = append(shares, steps.Share{Role: r, Least: 1, Most: rounds, PerTask: true})
-	}
-	return append(shares, steps.Share{Role: steps.Diagnoser.Spec, Most: 1, PerTask: true})
+	return shares
 }

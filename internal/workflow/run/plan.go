@@ -3,7 +3,6 @@ package run
 import (
 	"slices"
 
-	"github.com/tewake/tewake/internal/check"
 	"github.com/tewake/tewake/internal/engine"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/planfile"
@@ -18,39 +17,15 @@ const PlanFile = "planner/plan.md"
 // planReturns bounds how often the plan-reviewer can send a plan back unasked.
 const planReturns = 2
 
-// plan is what the build works from.
-type plan struct {
-	tasks       []planfile.Task
-	document    string
-	exploration string
-	decisions   []steps.Decision
-	approved    bool // by a person
-
-	// mending is the ID of the task that must make the base's failures pass.
-	mending  string
-	failures check.Report
-}
-
-// files returns the plan as input files.
-func (p *plan) files() (files []engine.File) {
-	if p.document != "" {
-		files = append(files, engine.File{Name: "plan.md", Text: p.document})
-	}
-	if p.exploration != "" {
-		files = append(files, engine.File{Name: "exploration.md", Text: p.exploration})
-	}
-	return files
-}
-
-func makePlan(s *engine.Scope, req Request, language string) plan {
+func makePlan(s *engine.Scope, req Request, language string) steps.Plan {
 	desk := &steps.Desk{Workspace: s.Key(), Language: language}
 	p := &planning{s: s, request: req.Text, desk: desk, planner: steps.Seat(desk, planner), reviewer: steps.Appoint(desk, planReviewer)}
 	var objection *steps.Review
-	p.tasks, p.document, p.source, p.approved = req.Tasks, req.PlanText, req.PlanText, req.Approved
+	p.Tasks, p.Document, p.source, p.Approved = req.Tasks, req.PlanText, req.PlanText, req.Approved
 	confirm := req.Confirm
 	switch {
 	case len(req.Tasks) > 0:
-		s.Report(PlanFile, p.document)
+		s.Report(PlanFile, p.Document)
 		if req.Parallelize {
 			p.parallelize()
 		}
@@ -67,7 +42,7 @@ func makePlan(s *engine.Scope, req Request, language string) plan {
 			s.Cancel("the plan was rejected")
 		}
 		if answer.Option == engine.Approve {
-			p.approved = answer.Channel != journal.ByYes
+			p.Approved = answer.Channel != journal.ByYes
 			p.note("The plan is approved. Is there anything to add?", answer)
 			break
 		}
@@ -75,12 +50,12 @@ func makePlan(s *engine.Scope, req Request, language string) plan {
 		objection = p.draft(objection)
 	}
 	s.Release(desk.Workspace)
-	p.decisions = desk.Decisions
-	return p.plan
+	p.Decisions = desk.Decisions
+	return p.Plan
 }
 
 type planning struct {
-	plan
+	steps.Plan
 	s        *engine.Scope
 	request  string
 	source   string // the user's own plan
@@ -92,7 +67,7 @@ type planning struct {
 func (p *planning) explore() {
 	reply := steps.Seat(p.desk, explorer).Turn(p.s, engine.Input[role.Account]{Prompt: prompts.Render("explore", p.request), Commit: p.s.Base()})
 	if !reply.Skipped {
-		p.exploration = steps.Document("Exploration", reply.Result)
+		p.Exploration = steps.Document("Exploration", reply.Result)
 	}
 }
 
@@ -108,16 +83,16 @@ type draftView struct {
 func (p *planning) draft(objection *steps.Review) *steps.Review {
 	s := p.s
 	for returns := 0; ; returns++ {
-		view := draftView{Request: p.request, Revising: p.document != "", Commands: s.Commands(s.Base())}
+		view := draftView{Request: p.request, Revising: p.Document != "", Commands: s.Commands(s.Base())}
 		if objection != nil {
 			view.Evidence = []steps.Evidence{objection.Evidence()}
 		}
 		result := p.planner.Consult(s, engine.Input[planResult]{
-			Prompt: prompts.Render("plan", view), Files: slices.Concat(p.files(), steps.FilesOf(view.Evidence)), Commit: s.Base(),
+			Prompt: prompts.Render("plan", view), Files: slices.Concat(p.Files(), steps.FilesOf(view.Evidence)), Commit: s.Base(),
 		}).Result
 		p.adopt(result)
 
-		review := p.reviewer.Review(s, engine.Input[role.Judgement]{Prompt: prompts.Render("review-plan", p.request), Files: p.files(), Commit: s.Base()})
+		review := p.reviewer.Review(s, engine.Input[role.Judgement]{Prompt: prompts.Render("review-plan", p.request), Files: p.Files(), Commit: s.Base()})
 		if !review.HoldsBack() {
 			return nil
 		}
@@ -129,20 +104,20 @@ func (p *planning) draft(objection *steps.Review) *steps.Review {
 
 // adopt makes the planner's result the plan. The user's own text stays part of it.
 func (p *planning) adopt(result planResult) {
-	p.tasks, p.document = result.tasks(), prompts.Render("plan-document", result)
+	p.Tasks, p.Document = result.tasks(), prompts.Render("plan-document", result)
 	if p.source != "" {
-		p.document += "\n\n# The user's own plan\n\n" + text.Fence(p.source)
+		p.Document += "\n\n# The user's own plan\n\n" + text.Fence(p.source)
 	}
-	p.s.Report(PlanFile, p.document)
+	p.s.Report(PlanFile, p.Document)
 }
 
 func (p *planning) show() {
 	const most = 30
-	p.s.SetTasks(p.tasks)
-	for _, t := range p.tasks[:min(len(p.tasks), most)] {
+	p.s.SetTasks(p.Tasks)
+	for _, t := range p.Tasks[:min(len(p.Tasks), most)] {
 		p.s.Say(journal.Info, "%s", prompts.Render("task-line", t))
 	}
-	if more := len(p.tasks) - most; more > 0 {
+	if more := len(p.Tasks) - most; more > 0 {
 		p.s.Say(journal.Info, "and %d more tasks", more)
 	}
 }
@@ -156,12 +131,12 @@ type approvalView struct {
 func (p *planning) ask(objection *steps.Review) engine.Answer {
 	q := journal.Question{
 		Kind: journal.Approval, Options: []string{engine.Approve, engine.Revise, engine.Reject},
-		Text: prompts.Render("approve-plan", approvalView{p.s.Folder() + "/" + PlanFile, p.tasks, objection}),
+		Text: prompts.Render("approve-plan", approvalView{p.s.Folder() + "/" + PlanFile, p.Tasks, objection}),
 	}
 	if objection == nil {
 		q.Default = engine.Approve
 	}
-	return p.s.Ask(engine.Question{Question: q, About: planfile.Digest(p.tasks)})
+	return p.s.Ask(engine.Question{Question: q, About: planfile.Digest(p.Tasks)})
 }
 
 func (p *planning) note(question string, answer engine.Answer) {

@@ -13,7 +13,7 @@ import (
 
 // read has the planner find the tasks in a document that code could not read.
 func (p *planning) read() {
-	result := p.planner.Consult(p.s, engine.Input[planResult]{Prompt: prompts.Render("read-plan", p.request), Files: p.files(), Commit: p.s.Base()}).Result
+	result := p.planner.Consult(p.s, engine.Input[planResult]{Prompt: prompts.Render("read-plan", p.request), Files: p.Files(), Commit: p.s.Base()}).Result
 	p.adopt(result)
 }
 
@@ -21,28 +21,28 @@ func (p *planning) read() {
 // Nothing else of them changes, nor do files that the user has approved; and the
 // planner cannot name a protected path on the user's behalf.
 func (p *planning) parallelize() {
-	open := slices.DeleteFunc(slices.Clone(p.tasks), func(t planfile.Task) bool { return t.Done })
+	open := slices.DeleteFunc(slices.Clone(p.Tasks), func(t planfile.Task) bool { return t.Done })
 	if len(open) == 0 {
 		return
 	}
 	result := p.planner.Consult(p.s, engine.Input[planResult]{
 		Prompt: prompts.Render("parallelize", p.request), Commit: p.s.Base(),
-		Files:  append(p.files(), engine.File{Name: "tasks.md", Text: prompts.Render("task-list", open)}),
+		Files:  append(p.Files(), engine.File{Name: "tasks.md", Text: prompts.Render("task-list", open)}),
 		Accept: func(r planResult) error { return sameTasks(open, r.tasks()) },
 	}).Result
 	worked := map[string]planfile.Task{}
 	for _, t := range result.tasks() {
 		worked[t.ID] = t
 	}
-	p.tasks = slices.Clone(p.tasks)
-	for i, t := range p.tasks {
+	p.Tasks = slices.Clone(p.Tasks)
+	for i, t := range p.Tasks {
 		if t.Done {
-			p.tasks[i].BlockedBy = nil
+			p.Tasks[i].BlockedBy = nil
 			continue
 		}
-		p.tasks[i].BlockedBy = worked[t.ID].BlockedBy
-		if files := slices.DeleteFunc(worked[t.ID].Files, p.s.Protects); len(files) > 0 && !p.approved {
-			p.tasks[i].Files = text.Union(files, slices.DeleteFunc(slices.Clone(t.Files), func(f string) bool { return !p.s.Protects(f) }))
+		p.Tasks[i].BlockedBy = worked[t.ID].BlockedBy
+		if files := slices.DeleteFunc(worked[t.ID].Files, p.s.Protects); len(files) > 0 && !p.Approved {
+			p.Tasks[i].Files = text.Union(files, slices.DeleteFunc(slices.Clone(t.Files), func(f string) bool { return !p.s.Protects(f) }))
 		}
 	}
 }

@@ -27,10 +27,6 @@ var (
 		Name: "plan-reviewer", Tier: role.Deep, Access: role.Inspect, Report: "review-N.md",
 		Instructions: prompts.Instructions("plan-reviewer", steps.Judging),
 	}}
-	implementer = role.Role[implementation]{Spec: role.Spec{
-		Name: "implementer", Tier: role.Standard, Access: role.Write, Report: "result-N.md", Essential: true, Owns: "its task's files",
-		Instructions: prompts.Instructions("implementer"),
-	}}
 	refactorer = role.Role[role.Account]{Spec: role.Spec{
 		Name: "refactorer", Tier: role.Standard, Access: role.Write, Owns: "what the task changed", Report: "result-N.md",
 		Instructions: prompts.Instructions("refactorer"),
@@ -40,12 +36,6 @@ var (
 		Instructions: prompts.Instructions("task-manager", steps.Judging),
 	}}
 )
-
-// implementation is the implementer's result.
-type implementation struct {
-	role.Edit
-	ExpectRed bool `json:"expect_red,omitempty" jsonschema:"True only if this task is meant to leave tests failing for a later task to make pass."`
-}
 
 // planResult is the planner's result.
 type planResult struct {

@@ -5,6 +5,7 @@ package run
 import (
 	"github.com/tewake/tewake/internal/engine"
 	"github.com/tewake/tewake/internal/planfile"
+	"github.com/tewake/tewake/internal/workflow/steps"
 )
 
 // Request is what a run is started with. It is pinned in the journal.
@@ -24,10 +25,14 @@ type Request struct {
 	OnRed string `json:"on_red,omitempty"`
 }
 
-// Run plans the request while the base is checked, then builds every task.
+// Run prepares the request's plan, and builds every task.
 func Run(s *engine.Scope, req Request, language string) {
+	(&build{request: req.Text, language: language, plan: Prepare(s, req, language)}).all(s)
+}
+
+// Prepare plans the request while the base is checked, and gives the run its tasks.
+func Prepare(s *engine.Scope, req Request, language string) (p steps.Plan) {
 	var base baseline
-	var p plan
 	engine.All(s,
 		engine.Branch{Name: "base", Run: func(s *engine.Scope) {
 			base = engine.Once(s, func(s *engine.Scope) baseline { return checkBase(s, req.OnRed) })
@@ -36,10 +41,10 @@ func Run(s *engine.Scope, req Request, language string) {
 	)
 	switch base.Choice {
 	case Fix:
-		p.mendFirst(base.Failures)
+		mendFirst(&p, base.Failures)
 	case Tolerate:
 		s.Tolerate(base.Failures.Names())
 	}
-	s.SetTasks(p.tasks)
-	(&build{request: req.Text, language: language, plan: p}).all(s)
+	s.SetTasks(p.Tasks)
+	return p
 }

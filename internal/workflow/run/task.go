@@ -75,29 +75,29 @@ type task struct {
 	awaited bool
 
 	desk                      *steps.Desk
-	implementer               *steps.Member[implementation]
+	implementer               *steps.Member[steps.Implementation]
 	refactorer                *steps.Member[role.Account]
 	codeReviewer, taskManager *steps.Judge
 
 	change  *steps.Change
-	below   []land.Change  // the held work of its blockers
-	skipped []string       // the blockers that were left out
-	claim   implementation // the implementer's last result
-	checks  check.Report   // on the change as it is
+	below   []land.Change        // the held work of its blockers
+	skipped []string             // the blockers that were left out
+	claim   steps.Implementation // the implementer's last result
+	checks  check.Report         // on the change as it is
 	history []string
 }
 
 func (b *build) task(s *engine.Scope, spec planfile.Task, change *steps.Change) *task {
 	desk := &steps.Desk{
 		Workspace: s.Key(), Folder: scopeOf(spec), Language: b.language,
-		Task: &engine.Task{ID: spec.ID, Title: spec.Title}, Decisions: slices.Clone(b.plan.decisions),
+		Task: &engine.Task{ID: spec.ID, Title: spec.Title}, Decisions: slices.Clone(b.plan.Decisions),
 	}
-	if spec.ID == b.plan.mending {
-		change.Evidence = append(change.Evidence, steps.CheckEvidence(b.plan.failures, "before the run changed anything")...)
+	if spec.ID == b.plan.Mending {
+		change.Evidence = append(change.Evidence, steps.CheckEvidence(b.plan.Failures, "before the run changed anything")...)
 	}
 	return &task{
 		Task: spec, run: b, s: s, desk: desk, change: change,
-		implementer: steps.Seat(desk, implementer), refactorer: steps.Seat(desk, refactorer),
+		implementer: steps.Seat(desk, steps.Implementer), refactorer: steps.Seat(desk, refactorer),
 		codeReviewer: steps.Appoint(desk, steps.CodeReviewer), taskManager: steps.Appoint(desk, taskManager),
 	}
 }

@@ -3,13 +3,11 @@ package steps
 import (
 	"slices"
 
-	"github.com/tewake/tewake/internal/check"
 	"github.com/tewake/tewake/internal/engine"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/land"
 	"github.com/tewake/tewake/internal/role"
 	"github.com/tewake/tewake/internal/text"
-	"github.com/tewake/tewake/internal/toolchain"
 )
 
 // Change is work on its way to the run's branch, where it will be one commit.
@@ -18,6 +16,7 @@ type Change struct {
 	Stack       land.Stack // what it is built on
 	Commit      string
 	Declared    []role.ExtraFile
+	Merges      string // the commit of others' that it takes in, if any
 	// Evidence is why it last came back, until its author has taken a turn.
 	Evidence []Evidence
 
@@ -39,6 +38,21 @@ func Continue(s *engine.Scope, held []land.Change, declared []role.ExtraFile) *C
 	return c
 }
 
+// Merging starts the change that takes in the commit merges. theirs is the
+// difference to apply.
+func Merging(s *engine.Scope, message, merges string, theirs engine.Range) *Change {
+	c := &Change{ID: s.NewID("merge"), Message: message, Merges: merges}
+	c.standOn(s, s.Stack(nil, &land.Change{ID: c.ID, Message: message, Base: theirs.From, Commit: theirs.To}))
+	return c
+}
+
+func (c *Change) conflict(paths []string) Evidence {
+	if c.Merges != "" {
+		return Evidence{Gist: requests.Render("merge-conflict", paths)}
+	}
+	return Evidence{Gist: requests.Render("conflict", paths)}
+}
+
 func (c *Change) standOn(s *engine.Scope, stack land.Stack) {
 	// Markers that an earlier conflict left are still to be resolved.
 	stack.Conflicts = text.Union(stack.Conflicts, s.Unresolved(stack.Tip, c.Stack.Conflicts))
@@ -48,13 +62,13 @@ func (c *Change) standOn(s *engine.Scope, stack land.Stack) {
 	}
 	if len(stack.Conflicts) > 0 {
 		s.Say(journal.Warn, "merge conflict in %s", text.Some(stack.Conflicts))
-		c.Evidence = append(c.Evidence, Evidence{Gist: requests.Render("conflict", stack.Conflicts)})
+		c.Evidence = append(c.Evidence, c.conflict(stack.Conflicts))
 	}
 }
 
 // Changes returns what must land for c to: the held changes below it, then c.
 func (c *Change) Changes() []land.Change {
-	own := land.Change{ID: c.ID, Message: c.Message, Base: c.Stack.Base, Commit: c.Commit, Carries: c.Stack.Carries}
+	own := land.Change{ID: c.ID, Message: c.Message, Base: c.Stack.Base, Commit: c.Commit, Carries: c.Stack.Carries, Merges: c.Merges}
 	return append(slices.Clone(c.Stack.Below), own)
 }
 
@@ -78,6 +92,32 @@ func (c *Change) Land(s *engine.Scope) land.Landing {
 	return landing
 }
 
+// Mender takes one turn at a change's evidence. What it leaves there counts as
+// not mended.
+type Mender func(*engine.Scope, *Change)
+
+// Settle lands the change, and has it mended whenever it has evidence. After
+// three tries in vain it asks the user, whose comment becomes evidence too.
+func (c *Change) Settle(s *engine.Scope, mend Mender) land.Landing {
+	const most = 3
+	for tries := 0; ; tries++ {
+		if len(c.Evidence) == 0 && c.Resolved(s) {
+			if landing := c.Land(s); landing.Done {
+				return landing
+			}
+		}
+		if tries == most {
+			answer := s.Decide(engine.Question{About: c.Commit, Question: journal.Question{
+				Kind: journal.GateFailure, Options: []string{engine.Retry, engine.Abort}, Text: requests.Render("cannot-land", c),
+			}}, "a change could not be landed")
+			c.Evidence, tries = append(c.Evidence, Advice(answer)...), 0
+		}
+		if len(c.Evidence) > 0 {
+			mend(s, c)
+		}
+	}
+}
+
 // Scope returns what the change's author may write: files, or the whole project
 // if there are none, and what the change has come to include besides.
 func (c *Change) Scope(files []string) engine.Writes {
@@ -98,7 +138,7 @@ func (c *Change) Resolved(s *engine.Scope) bool {
 	left := s.Unresolved(c.Commit, c.Stack.Conflicts)
 	if len(left) > 0 {
 		s.Say(journal.Bad, "conflict markers are still in %s", text.Some(left))
-		c.Evidence = append(c.Evidence, Evidence{Gist: requests.Render("conflict", left)})
+		c.Evidence = append(c.Evidence, c.conflict(left))
 	}
 	return len(left) == 0
 }
@@ -108,32 +148,13 @@ func (c *Change) Diff() engine.File {
 	return engine.File{Name: "change.diff", Diff: &engine.Range{From: c.Stack.Base, To: c.Commit}}
 }
 
-// Submission is what a judge is told about a change.
-type Submission struct {
-	Purpose string // what the change is for
-	Files   []engine.File
-	Checks  check.Report // as tewake ran them
-}
-
-type submissionView struct {
-	Submission
-	Declared []role.ExtraFile
-	Concerns []toolchain.Concern
-	Empty    bool
-}
-
 // Review has j review the change. A review that holds it back becomes its
 // evidence.
 func (c *Change) Review(s *engine.Scope, j *Judge, sub Submission) Review {
 	if !slices.Contains(c.judges, j) {
 		c.judges = append(c.judges, j)
 	}
-	view := submissionView{sub, c.Declared, s.Audit(c.Stack.Base, c.Commit), c.Commit == c.Stack.Base}
-	review := j.Review(s, engine.Input[role.Judgement]{
-		Prompt: requests.Render("submission", view),
-		Files:  slices.Concat([]engine.File{c.Diff()}, sub.Files, FilesOf(CheckEvidence(sub.Checks, ""))),
-		Commit: c.Commit,
-	})
+	review := j.Read(s, engine.Range{From: c.Stack.Base, To: c.Commit}, c.Declared, sub)
 	if review.HoldsBack() {
 		c.Evidence = append(c.Evidence, review.Evidence())
 	}

@@ -11,6 +11,7 @@ import (
 )
 
 // Desk is what the roles that take turns at one piece of work have in common.
+// A standing team stores its desks as JSON.
 type Desk struct {
 	Workspace string
 	// Folder is where their reports go, within the run folder.
@@ -22,9 +23,16 @@ type Desk struct {
 	// Decisions is what the user has settled. Every turn is told.
 	Decisions []Decision
 
-	conversations map[string]engine.Conversation // by role
+	// Inbox goes out with the next turn, and Outbox gathers the messages of results.
+	Inbox  []Letter
+	Outbox []role.Message
+
+	Conversations map[string]engine.Conversation // by role
 	gathering     *gathering                     // during Together
 }
+
+// Letter is a message as its receiver gets it.
+type Letter struct{ From, Text string }
 
 // Decision is a question and the user's answer.
 type Decision struct {
@@ -60,12 +68,12 @@ func (m *Member[R]) Turn(s *engine.Scope, in engine.Input[R]) engine.Reply[R] {
 func (m *Member[R]) Consult(s *engine.Scope, in engine.Input[R]) engine.Reply[R] {
 	desk, request, start := m.desk, in.Prompt, in.Commit
 	in.Workspace, in.Task, in.Attempt = desk.Workspace, desk.Task, desk.Attempt
-	if desk.conversations == nil {
-		desk.conversations = map[string]engine.Conversation{}
+	if desk.Conversations == nil {
+		desk.Conversations = map[string]engine.Conversation{}
 	}
 	var declared []role.ExtraFile
 	for round := 0; ; round++ {
-		in.Conversation, in.MayAsk = desk.conversations[m.role.Name], round < maxQuestionRounds
+		in.Conversation, in.MayAsk = desk.Conversations[m.role.Name], round < maxQuestionRounds
 		if desk.gathering != nil {
 			in.MayAsk = desk.gathering.mayAsk
 		}
@@ -75,8 +83,10 @@ func (m *Member[R]) Consult(s *engine.Scope, in engine.Input[R]) engine.Reply[R]
 			reply.Commit = start
 			return reply
 		}
-		desk.conversations[m.role.Name] = reply.Conversation
-		declared = append(declared, reply.Declared...)
+		desk.Conversations[m.role.Name] = reply.Conversation
+		if declared = append(declared, reply.Declared...); m.role.Talks {
+			desk.Inbox, desk.Outbox = nil, append(desk.Outbox, reply.Result.Common().Messages...)
+		}
 		var questions []asked
 		for _, q := range reply.Result.Common().Questions {
 			if in.MayAsk {

@@ -39,7 +39,8 @@ func NewPrompts(files fs.FS) Prompts {
 			"join":     strings.Join,
 			"line":     func(s string) string { return text.Line(s, 0) },
 		}
-		return template.Must(template.New("").Funcs(funcs).ParseFS(files, "prompts/*.tmpl"))
+		parts := template.Must(template.New("").Funcs(funcs).ParseFS(embedded, "prompts/parts.tmpl"))
+		return template.Must(parts.ParseFS(files, "prompts/*.tmpl"))
 	})}
 }
 

@@ -13,6 +13,9 @@ import (
 // Judge is a member that reviews one piece of work again and again. It is shown
 // its open findings each time, so that its reviews converge.
 type Judge struct {
+	// Strict makes medium findings hold work back too.
+	Strict bool
+
 	member *Member[role.Judgement]
 	open   []role.Finding
 	used   []string // every ID so far
@@ -29,16 +32,21 @@ func Appoint(desk *Desk, r role.Role[role.Judgement]) *Judge {
 type Review struct {
 	role.Judgement
 	Judge   string
+	Strict  bool
 	Skipped bool
 	Path    string // of the report
 }
 
 // HoldsBack reports whether the work must be mended before it goes on.
-func (r Review) HoldsBack() bool { return r.Verdict == role.Reject || len(r.High()) > 0 }
+func (r Review) HoldsBack() bool { return r.Verdict == role.Reject || len(r.Serious()) > 0 }
 
-// High returns the findings of high severity.
-func (r Review) High() []role.Finding {
-	return slices.DeleteFunc(slices.Clone(r.Findings), func(f role.Finding) bool { return f.Severity != role.High })
+// Serious returns the findings that hold work back.
+func (r Review) Serious() []role.Finding {
+	return slices.DeleteFunc(slices.Clone(r.Findings), func(f role.Finding) bool { return !r.minds(f) })
+}
+
+func (r Review) minds(f role.Finding) bool {
+	return f.Severity == role.High || r.Strict && f.Severity == role.Medium
 }
 
 // Evidence returns the review as its author's next request needs it.
@@ -59,7 +67,7 @@ func (j *Judge) Review(s *engine.Scope, in engine.Input[role.Judgement]) Review 
 		in.Files = append(slices.Clone(in.Files), engine.File{Name: "since-last-review.diff", Diff: &engine.Range{From: j.seen, To: in.Commit}})
 	}
 	reply := j.member.Consult(s, in)
-	review := Review{Judgement: reply.Result, Judge: j.member.role.Name, Skipped: reply.Skipped}
+	review := Review{Judgement: reply.Result, Judge: j.member.role.Name, Strict: j.Strict, Skipped: reply.Skipped}
 	if review.Skipped || j.member.desk.provisional() {
 		return review
 	}
@@ -70,7 +78,7 @@ func (j *Judge) Review(s *engine.Scope, in engine.Input[role.Judgement]) Review 
 
 	for _, f := range review.Findings {
 		level := journal.Info
-		if f.Severity == role.High {
+		if review.minds(f) {
 			level = journal.Bad
 		}
 		s.Say(level, "%s: %s", review.Judge, text.Line(requests.Render("finding", f), 0))

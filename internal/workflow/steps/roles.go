@@ -4,6 +4,10 @@ import "github.com/tewake/tewake/internal/role"
 
 // The roles that several workflows have.
 var (
+	Implementer = role.Role[Implementation]{Spec: role.Spec{
+		Name: "implementer", Tier: role.Standard, Access: role.Write, Report: "result-N.md", Essential: true, Owns: "its task's files",
+		Instructions: requests.Instructions("implementer"),
+	}}
 	CodeReviewer = role.Role[role.Judgement]{Spec: role.Spec{
 		Name: "code-reviewer", Tier: role.Deep, Access: role.Inspect, Report: "review-N.md",
 		Instructions: requests.Instructions("code-reviewer", Judging),
@@ -22,6 +26,12 @@ var (
 		Instructions: Debugger.Instructions,
 	}}
 )
+
+// Implementation is the implementer's result.
+type Implementation struct {
+	role.Edit
+	ExpectRed bool `json:"expect_red,omitempty" jsonschema:"True only if this task is meant to leave tests failing for a later task to make pass."`
+}
 
 // Share is a role's part in a workflow: how many turns it takes, leaving out
 // follow-ups and whatever the user asks for on the way.

@@ -14,12 +14,12 @@ import (
 // verifyRounds bounds how often Verify inspects the branch before it asks.
 const verifyRounds = 10
 
-// Verify returns once the head of the run's branch has passed every check and
+// Verify returns the head of the run's branch once it has passed every check and
 // a security scan. What fails goes to the debugger, whose fix is reviewed and
 // lands like any other change.
 //
 // plan is the document that the request refers to, if there is one.
-func Verify(s *engine.Scope, request, plan, language string) {
+func Verify(s *engine.Scope, request, plan, language string) string {
 	desk := &Desk{Workspace: s.Key(), Language: language}
 	v := &verification{
 		s: s, desk: desk, request: request, fix: Begin(s, s.Key(), nil),
@@ -34,7 +34,7 @@ func Verify(s *engine.Scope, request, plan, language string) {
 				v.scanner.Remark(s, "verify")
 				v.reviewer.Remark(s, "verify")
 				s.Release(desk.Workspace)
-				return
+				return v.fix.Commit
 			}
 			if round == verifyRounds || !v.debug() {
 				break
@@ -62,7 +62,7 @@ type verification struct {
 func (v *verification) mended() bool { return v.fix.Commit != v.fix.Stack.Base }
 
 func (v *verification) inputs(commit string) []engine.File {
-	return append([]engine.File{{Name: "run.diff", Diff: &engine.Range{From: v.s.Base(), To: commit}}}, v.files...)
+	return append([]engine.File{{Name: "run.diff", Diff: &engine.Range{From: v.s.Origin(), To: commit}}}, v.files...)
 }
 
 // inspect runs the checks and the scan at once, and reports whether both are clean.
@@ -108,6 +108,7 @@ func (v *verification) deliver() bool {
 		s.Say(journal.Info, "the branch has moved meanwhile; verifying it again")
 		return false
 	}
+	s.MarkVerified(v.fix.Commit)
 	s.Say(journal.Good, "verified %s", git.Short(v.fix.Commit))
 	return true
 }

@@ -1,0 +1,93 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/tewake/tewake/internal/fault"
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/text"
+	"github.com/tewake/tewake/internal/workflow/release"
+)
+
+// ReleaseOptions is what the flags of ship and team say.
+type ReleaseOptions = release.Options
+
+// Ship returns the job of shipping what a run has landed. Shipping that has
+// stopped goes on, unless it had other options.
+func (a *App) Ship(ctx context.Context, ref string, opts Options) (*Job, error) {
+	r, stages, err := a.continuable(ref, opts)
+	if err != nil {
+		return nil, err
+	}
+	if _, ok := standingTeam(stages); ok {
+		return nil, fault.New("%s has a team, which ships its work itself", r.ID).Remedy("Let it go on with `tewake resume %d`.", r.Number)
+	}
+	if opts.Then, err = follow(shipCommand, opts.Then); err != nil {
+		return nil, err
+	}
+	return a.ship(ctx, r, opts)
+}
+
+func (a *App) ship(ctx context.Context, r *journal.Run, opts Options) (*Job, error) {
+	p, err := readPins(r)
+	if err != nil {
+		return nil, err
+	}
+	if head, err := a.head(ctx, r); err != nil {
+		return nil, err
+	} else if head == r.Base {
+		return nil, fault.New("nothing has landed in %s, so there is nothing to ship", r.ID).Remedy("See where it stands with `tewake status %d`.", r.Number)
+	}
+	commands := slices.Concat([]string{shipCommand}, opts.Then)
+	same := p.request.Release == opts.Release
+	p.request.Release = opts.Release
+	return a.continuation(ctx, r, p, opts, commands, func(stages []journal.Stage) ([]journal.Stage, int) {
+		if last := stages[len(stages)-1]; last.Command == shipCommand && !last.Over() && same {
+			return redirect(stages, last.Seq, opts.Then), last.Seq
+		}
+		return withStage(stages, commands), len(stages) + 1
+	})
+}
+
+func delivers(commands []string) bool {
+	return slices.Contains(commands, shipCommand) || slices.Contains(commands, teamCommand)
+}
+
+// readyToDeliver makes sure, before any token is spent, that the job's work has
+// somewhere to go.
+func (j *Job) readyToDeliver(ctx context.Context) (err error) {
+	opts, teams := j.request.Release, slices.Contains(j.commands, teamCommand)
+	if !delivers(j.commands) {
+		return nil
+	}
+	for flag, name := range map[string]string{"--branch": opts.Branch, "--base": opts.Base} {
+		if name != "" && !j.app.repo.ValidBranch(ctx, name) {
+			return fault.New("%s: %q cannot name a branch", flag, name).Remedy("Give a name such as feat/user-auth.")
+		}
+	}
+	if teams && (opts.NoPR || opts.NoPush) {
+		return fault.New("a team works on a pull request, which --no-pr and --no-push leave out").Remedy("Drop the flag, or the team.")
+	}
+	j.remote, err = j.app.connect(ctx, j.cast.cfg, j.request.From.Branch, !opts.NoPR && !opts.NoPush)
+	return err
+}
+
+func (j *Job) releaseRequest() release.Request {
+	req := j.request
+	return release.Request{
+		Options: req.Release, From: req.From, Title: text.Line(j.run.Title, 120), Text: req.Text,
+		Plan: cmp.Or(j.document, req.PlanText), PlanFile: req.PlanFile, Language: j.cast.cfg.Language,
+	}
+}
+
+// origin returns the project without a run's work, as far as git still has that.
+func (a *App) origin(ctx context.Context, r *journal.Run) (string, error) {
+	d, err := r.Delivery()
+	if err != nil || d.Origin == "" {
+		return r.Base, err
+	}
+	commit, err := a.repo.Resolve(ctx, d.Origin)
+	return cmp.Or(commit, r.Base), err
+}

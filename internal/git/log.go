@@ -1,0 +1,60 @@
+package git
+
+import (
+	"context"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Entry is a commit as a log shows it.
+type Entry struct {
+	Commit  string `json:"commit"`
+	Subject string `json:"subject"`
+}
+
+func (e Entry) String() string { return Short(e.Commit) + " " + e.Subject }
+
+// Span is the commits that Tip reaches and none of Not does. Not may hold "".
+type Span struct {
+	Tip string
+	Not []string
+}
+
+func (s Span) args() ([]string, error) {
+	not := slices.DeleteFunc(slices.Clone(s.Not), func(commit string) bool { return commit == "" })
+	return slices.Concat([]string{s.Tip, "--not"}, not, []string{"--"}), requireIDs(append(not, s.Tip)...)
+}
+
+// Log returns the newest commits of a span, at most that many, merges aside.
+func (r *Repo) Log(ctx context.Context, span Span, most int) (entries []Entry, err error) {
+	args, err := span.args()
+	if err != nil {
+		return nil, err
+	}
+	out, err := r.git(ctx, append([]string{"rev-list", "--no-merges", "--no-commit-header", "--encoding=UTF-8", "--format=%H %s", "--max-count=" + strconv.Itoa(most)}, args...)...)
+	for _, line := range lines(out) {
+		commit, subject, _ := strings.Cut(line, " ")
+		entries = append(entries, Entry{commit, subject})
+	}
+	return entries, err
+}
+
+// Patches streams what each commit of a span changes, merges aside. Files that
+// git would call binary are shown as text too.
+func (r *Repo) Patches(ctx context.Context, w io.Writer, span Span) error {
+	args, err := span.args()
+	if err != nil {
+		return err
+	}
+	commits, err := r.git(ctx, append([]string{"rev-list", "--no-merges"}, args...)...)
+	if err != nil || commits == "" {
+		return err
+	}
+	_, err = r.run(ctx, call{stdin: commits, stdout: w, args: []string{
+		"diff-tree", "--stdin", "--root", "--no-commit-id", "-r", "--patch", "--unified=0", "--text", "--find-renames",
+		"--color=never", "--no-ext-diff", "--no-textconv", "--src-prefix=a/", "--dst-prefix=b/",
+	}})
+	return err
+}

@@ -1,0 +1,202 @@
+package turn
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/tewake/tewake/internal/check"
+	"github.com/tewake/tewake/internal/git"
+	"github.com/tewake/tewake/internal/workspace"
+)
+
+// CommitRequest asks for the commits that take Parent to the files of Source.
+type CommitRequest struct {
+	Step           string
+	Parent, Source string
+	Parts          []Part
+	// Push, if set, has the pre-push hook run on the result.
+	Push        *Push
+	Preparation Preparation
+	Timeout     time.Duration
+}
+
+// Part is one commit.
+type Part struct {
+	Message string `json:"message"`
+	// Paths are taken as they are in From; with none, all of From is.
+	From  string   `json:"from"`
+	Paths []string `json:"paths,omitempty"`
+	Merge string   `json:"merge,omitempty"` // its second parent
+}
+
+// Push is a push that is about to be made.
+type Push struct {
+	Remote, URL, Branch string
+	Old                 string // what the remote has, if anything
+}
+
+// Committed is what came of a CommitRequest.
+type Committed struct {
+	// Tip is the last commit, pinned. It is empty if a hook refused.
+	Tip     string        `json:"tip,omitempty"`
+	Refusal *check.Result `json:"refusal,omitempty"`
+	// Changed is a child of Source with what hooks changed in its files, if anything.
+	Changed  string   `json:"changed,omitempty"`
+	Warnings []string `json:"-"`
+}
+
+// Commit makes commits as the user would: in a linked worktree that is set up,
+// with their identity, signing and hooks. Like checks, hooks get no forge token.
+// No ref of the user's moves.
+func (l *Local) Commit(ctx context.Context, req CommitRequest) (res Committed, err error) {
+	const holder = "commit"
+	ws, err := l.Pool.Lease(l.Run, holder, workspace.Commit)
+	if err != nil {
+		return res, err
+	}
+	defer func() { err = errors.Join(err, l.Release(holder)) }()
+	c := &committing{Local: l, req: req, ws: ws}
+	if res, err = c.prepare(ctx); err != nil || res.Refusal != nil {
+		return res, err
+	}
+
+	if c.tree, err = l.Repo.AddWorktree(ctx, l.Anchor, req.Parent); err != nil {
+		return res, err
+	}
+	defer func() { err = errors.Join(err, ws.Unlink(), l.Repo.RemoveWorktree(ctx, l.Anchor)) }()
+	if err := ws.Link(c.tree); err != nil {
+		return res, err
+	}
+	err = c.commit(ctx, &res)
+	return res, err
+}
+
+// committing is one call of Commit.
+type committing struct {
+	*Local
+	req   CommitRequest
+	ws    *workspace.Workspace
+	tree  git.Worktree
+	hooks string // a folder, where git would not find the user's hooks by itself
+}
+
+func (c *committing) prepare(ctx context.Context) (res Committed, err error) {
+	stamp, err := c.checkout(ctx, c.ws, c.req.Source, c.req.Preparation)
+	if err != nil {
+		return res, err
+	}
+	setup, err := c.setUp(ctx, c.ws, c.req.Step, c.req.Source, c.req.Preparation, stamp)
+	if res.Warnings = setup.Warnings; len(setup.Report) > 0 {
+		res.Refusal = &setup.Report[0]
+	}
+	if err != nil {
+		return res, err
+	}
+	c.hooks, err = c.ws.Hooks(ctx)
+	return res, err
+}
+
+func (c *committing) commit(ctx context.Context, res *Committed) (err error) {
+	if _, err := c.git(ctx, "", "read-tree", c.req.Parent); err != nil {
+		return err
+	}
+	for i, part := range c.req.Parts {
+		if res.Refusal, err = c.part(ctx, i, part); err != nil {
+			return err
+		}
+		if res.Refusal != nil { // a formatter may have mended what it complains of
+			snap, err := c.ws.Snapshot(ctx, "hooks")
+			if err == nil && len(snap.Changes) > 0 {
+				res.Changed, err = c.modified(ctx, snap)
+			}
+			return err
+		}
+	}
+	tip, err := c.git(ctx, "", "rev-parse", "HEAD")
+	if err != nil {
+		return err
+	}
+	if res.Changed, err = c.withTreeOf(ctx, tip); err != nil {
+		return err
+	}
+	if c.req.Push != nil && res.Changed == "" {
+		if res.Refusal, err = c.prePush(ctx, tip); err != nil || res.Refusal != nil {
+			return err
+		}
+	}
+	res.Tip = tip
+	return c.Repo.Pin(ctx, c.Run, tip)
+}
+
+func (c *committing) part(ctx context.Context, i int, part Part) (refusal *check.Result, err error) {
+	if len(part.Paths) == 0 {
+		_, err = c.git(ctx, "", "read-tree", part.From)
+	} else {
+		_, err = c.git(ctx, strings.Join(part.Paths, "\x00"), "--literal-pathspecs", "reset", "--quiet", part.From, "--pathspec-from-file=-", "--pathspec-file-nul")
+	}
+	if err == nil && part.Merge != "" {
+		err = os.WriteFile(filepath.Join(c.tree.GitDir, "MERGE_HEAD"), []byte(part.Merge+"\n"), 0o666)
+	}
+	if err != nil {
+		return nil, err
+	}
+	args := c.gitArgs("commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--file=-")
+	res, code, err := c.hooked(ctx, fmt.Sprintf("commit-%d", i+1), "git commit", args, part.Message)
+	switch {
+	case err != nil || code == 0:
+		return nil, err
+	case code == 128: // git's own complaint, which no change to the code would mend
+		return nil, fmt.Errorf("git commit: %s", res.Excerpt)
+	}
+	return &res, nil
+}
+
+// prePush runs the hook that git would run. It is run here and not by the push,
+// since that needs credentials which the project's scripts must not see.
+func (c *committing) prePush(ctx context.Context, tip string) (*check.Result, error) {
+	hook, err := c.git(ctx, "", "rev-parse", "--path-format=absolute", "--git-path", "hooks/pre-push")
+	if info, missing := os.Stat(hook); err != nil || missing != nil || info.Mode()&0o111 == 0 {
+		return nil, err
+	}
+	p := c.req.Push
+	// Through sh, which like git can run a script that names no interpreter.
+	args := []string{"sh", "-c", `"$0" "$@"`, hook, p.Remote, p.URL}
+	res, code, err := c.hooked(ctx, "pre-push", "the pre-push hook", args, git.HookInput(p.Branch, tip, p.Old))
+	if err != nil || code == 0 {
+		return nil, err
+	}
+	return &res, nil
+}
+
+// modified returns Source with a snapshot's changes to the files that it has, or "".
+func (c *committing) modified(ctx context.Context, snap workspace.Snapshot) (string, error) {
+	var paths []string
+	for _, change := range snap.Changes {
+		if change.Status == git.Modified {
+			paths = append(paths, change.Path)
+		}
+	}
+	commit, err := c.Repo.Restore(ctx, c.req.Source, snap.Commit, paths)
+	if err != nil {
+		return "", err
+	}
+	return c.withTreeOf(ctx, commit)
+}
+
+// withTreeOf returns a pinned child of Source with the files of commit, or "" if they are its own.
+func (c *committing) withTreeOf(ctx context.Context, commit string) (string, error) {
+	tree, err := c.Repo.Tree(ctx, commit)
+	if err != nil {
+		return "", err
+	}
+	child, err := c.Repo.Extend(ctx, c.req.Source, tree, "What the hooks changed")
+	if err != nil || child == c.req.Source {
+		return "", err
+	}
+	return child, c.Repo.Pin(ctx, c.Run, child)
+}

@@ -1,0 +1,110 @@
+// Package release is what ship and team share: it turns the run's branch into
+// commits that people will read, pushes them, and keeps their pull request.
+//
+// The run's branch has a commit for each piece of work, and takes in other
+// people's commits through the merge queue. What is pushed is a second history
+// with the same files. Models write its words, and nothing else.
+package release
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/tewake/tewake/internal/engine"
+	"github.com/tewake/tewake/internal/git"
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/remote"
+)
+
+// Options is what the user asked of a release. It is pinned.
+type Options struct {
+	Branch string `json:"branch,omitempty"`
+	Base   string `json:"base,omitempty"`
+	NoPR   bool   `json:"no_pr,omitempty"`
+	NoPush bool   `json:"no_push,omitempty"`
+}
+
+// Request is what a release is for.
+type Request struct {
+	Options
+	From     git.Position // where the user's checkout stood when the run began
+	Title    string
+	Text     string // the user's request
+	Plan     string // the document, if there is one
+	PlanFile string // the user's, if there is one
+	Language string // as configured
+}
+
+// Release is a run's way to its pull request. A standing team stores it as JSON.
+type Release struct {
+	journal.Delivery
+	Options Options      `json:"options"`
+	Route   remote.Route `json:"route"`
+	// BaseHead and BranchHead are where the remotes' branches were last seen.
+	BaseHead   string `json:"base_head,omitempty"`
+	BranchHead string `json:"branch_head,omitempty"`
+	// Allowed holds the digests of the likely secrets that the user lets through.
+	Allowed []string `json:"allowed,omitempty"`
+
+	// Request is not stored: whoever decodes a Release sets it again.
+	Request Request `json:"-"`
+
+	last attempt
+}
+
+// Open takes up the run's delivery, or begins one.
+func Open(s *engine.Scope, req Request) *Release {
+	d := s.Delivery()
+	r := engine.Reach(s, "route", "", func(ctx context.Context, far *remote.Remote) (*Release, error) {
+		route, err := far.Route(ctx, cmp.Or(req.Base, d.Pull.Base), req.Branch)
+		return &Release{Options: req.Options, Route: route}, err
+	})
+	r.Request, r.Delivery = req, d
+	r.Remote, r.Commit = r.Route.Remote, cmp.Or(d.Commit, req.From.Commit, s.Base())
+	switch own := req.From.Branch; {
+	case r.Options.Branch != "" && r.Options.Branch != d.Branch:
+		r.Delivery = journal.Delivery{Remote: r.Remote, Branch: r.Options.Branch, Commit: r.Commit, Merged: d.Merged, Origin: d.Origin}
+	case d.Branch == "" && r.Route.Base != "" && !slices.Contains(r.Route.Trunks, own) && !strings.HasPrefix(own, "tewake/"):
+		r.Branch = own
+	}
+	return r
+}
+
+// Pushes reports whether the commits go to a remote.
+func (r *Release) Pushes() bool { return r.Remote != "" && !r.Options.NoPush }
+
+// Proposes reports whether they go into a pull request too.
+func (r *Release) Proposes() bool { return r.Pushes() && !r.Options.NoPR && r.Route.NoForge == "" }
+
+// Begun reports whether there is any commit to show.
+func (r *Release) Begun(s *engine.Scope) bool {
+	return r.Pushed != "" || r.Local != "" || r.Commit != cmp.Or(r.Request.From.Commit, s.Base())
+}
+
+// continues reports whether the branch is the one that the user was working on.
+func (r *Release) continues() bool { return r.Branch != "" && r.Branch == r.Request.From.Branch }
+
+// Record stores the delivery as it is now.
+func (r *Release) Record(s *engine.Scope) { s.Deliver(r.Delivery) }
+
+// Report says where the work is, and what the user has to do about it.
+func (r *Release) Report(s *engine.Scope) {
+	switch {
+	case !r.Begun(s):
+		s.Say(journal.Warn, "the run has changed nothing, so nothing was committed")
+		return
+	case r.Remote == "":
+		s.Say(journal.Good, "committed on the branch %s; the repository has no remote, so nothing was pushed", r.localBranch(s))
+	case !r.Pushes():
+		s.Say(journal.Good, "committed on the branch %s; nothing was pushed", r.localBranch(s))
+	case r.Pull.Number != 0:
+		s.Say(journal.Good, "pull request: %s", r.Pull.URL)
+	case !r.Options.NoPR:
+		s.Say(journal.Warn, "no pull request was opened: %s", r.Route.NoForge)
+	}
+	if r.Pushes() && r.continues() {
+		s.Say(journal.Info, "your %s is behind what was pushed; catch up with `git pull --ff-only %s %s`", r.Branch, git.Quote(r.Remote), git.Quote(r.Branch))
+	}
+}

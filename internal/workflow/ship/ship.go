@@ -1,0 +1,91 @@
+// Package ship is the workflow that takes what a run has landed to a pull request.
+package ship
+
+import (
+	"slices"
+
+	"github.com/tewake/tewake/internal/engine"
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/workflow/release"
+	"github.com/tewake/tewake/internal/workflow/steps"
+)
+
+// rounds bounds how often Ship tries to commit and push before it asks.
+const rounds = 5
+
+// Ship merges in what has moved, verifies the result, and commits and pushes
+// exactly those files. Then it opens or updates the pull request.
+func Ship(s *engine.Scope, req release.Request) {
+	p := &shipping{Request: req, desk: &steps.Desk{Workspace: s.Key(), Language: req.Language}, plan: steps.Plan{Document: req.Plan}}
+	r := release.Open(s, req)
+	resolve, debug := p.mender(steps.Implementer.Spec), p.mender(steps.Debugger.Spec)
+	var head string
+	for round := 1; ; round++ {
+		r.CatchUp(s, true, resolve)
+		head = p.verify(s, r.LeaveOut(s, debug))
+		sent := r.Send(s, head, func(d release.Draft) release.Commits { return p.wordCommits(s, head, d) })
+		if sent.Done {
+			break
+		}
+		if round%rounds == 0 {
+			sent.Evidence = append(sent.Evidence, p.askToRetry(s, head, sent)...)
+		}
+		if r.Adopt(s, sent, debug); len(sent.Evidence) > 0 {
+			fix := steps.Begin(s, s.NewID("fix"), nil)
+			fix.Message, fix.Evidence = steps.CommitMessage("Mend what kept the work from shipping", "", "Tewake-Run: "+s.RunID()), sent.Evidence
+			fix.Settle(s, debug)
+		}
+	}
+	if r.Proposes() && r.Begun(s) {
+		checks := s.Check(engine.Checks{Commit: head, Landing: true})
+		r.Propose(s, p.wordPull(s, head, r.Describe(s, head)), checks, false)
+	}
+	r.Report(s)
+	s.Release(p.desk.Workspace)
+}
+
+// Outline returns the roles of Ship, with the turns that each takes.
+func Outline(opts release.Options) []steps.Share {
+	shares := []steps.Share{{Role: release.Committer.Spec, Least: 1, Most: rounds}, {Role: steps.Implementer.Spec, Most: 3}}
+	if !opts.NoPR && !opts.NoPush {
+		shares = append(shares, steps.Share{Role: release.PRCreator.Spec, Most: 1})
+	}
+	for _, share := range steps.VerifyOutline() {
+		share.Least = 0
+		shares = append(shares, share)
+	}
+	return shares
+}
+
+type shipping struct {
+	release.Request
+	desk *steps.Desk
+	plan steps.Plan
+}
+
+// verify returns a commit of the run's branch that has passed: head, if it had.
+func (p *shipping) verify(s *engine.Scope, head string) string {
+	if s.Verified(head) {
+		return head
+	}
+	return engine.Do(s, "verify", func(s *engine.Scope) string { return steps.Verify(s, p.Text, p.Plan, p.Language) })
+}
+
+func (p *shipping) wordCommits(s *engine.Scope, head string, d release.Draft) release.Commits {
+	return steps.Seat(p.desk, release.Committer).Turn(s, engine.Input[release.CommitWords]{
+		Prompt: d.Prompt + "\n\n" + prompts.Render("request", p.Text), Files: slices.Concat(d.Files, p.plan.Files()), Commit: head,
+	}).Result.Commits.Or(p.Title)
+}
+
+func (p *shipping) wordPull(s *engine.Scope, head string, d release.Draft) release.Description {
+	words := steps.Seat(p.desk, release.PRCreator).Turn(s, engine.Input[release.PullWords]{
+		Prompt: d.Prompt + "\n\n" + prompts.Render("request", p.Text), Files: slices.Concat(d.Files, p.plan.Files()), Commit: head,
+	}).Result
+	return words.Or(words.Account, p.Title)
+}
+
+func (p *shipping) askToRetry(s *engine.Scope, head string, sent release.Sent) []steps.Evidence {
+	return steps.Advice(s.Decide(engine.Question{About: head, Question: journal.Question{
+		Kind: journal.GateFailure, Options: []string{engine.Retry, engine.Abort}, Text: prompts.Render("cannot-ship", sent),
+	}}, "the work could not be shipped"))
+}

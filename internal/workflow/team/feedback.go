@@ -1,0 +1,166 @@
+package team
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tewake/tewake/internal/engine"
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/role"
+	"github.com/tewake/tewake/internal/text"
+	"github.com/tewake/tewake/internal/workflow/steps"
+)
+
+// listen takes in what has come from outside. If wait, it stands by until
+// there is something.
+func (t *team) listen(s *engine.Scope, wait bool) {
+	var news engine.News
+	for len(news.Feedback)+len(news.Comments) == 0 && !news.Conflicts && !news.FileChanged {
+		news = s.Receive(engine.Listening{
+			After: t.Read, Pull: t.Release.Pull.Number, Commit: t.Release.Pushed, Heard: t.Heard, Ignored: t.Ignored,
+			File: t.req.PlanFile, Seen: t.seen(), Wait: wait,
+		})
+		var strangers []string
+		for _, c := range news.Ignored {
+			t.Ignored, strangers = append(t.Ignored, c.ID), text.Union(strangers, []string{c.Author})
+		}
+		if len(strangers) > 0 {
+			s.Say(journal.Warn, "not heard: %s by %s, not known to have write access; reviews.bots names others to hear",
+				text.Count(len(news.Ignored), "comment"), text.Some(strangers))
+		}
+		if !wait {
+			break
+		}
+	}
+	if news.FileChanged {
+		t.reread(s)
+	}
+	if news.Conflicts {
+		s.Say(journal.Warn, "the pull request conflicts with %s", t.Release.Route.Base)
+		t.settle(s, true)
+	}
+	if sources := t.take(news); len(sources) > 0 {
+		t.handle(s, sources, wait)
+	}
+}
+
+// handle has each point of the sources dealt with, and then replies to each source.
+// If idle, the steps that a change of plan adds are built first.
+func (t *team) handle(s *engine.Scope, sources []source, idle bool) {
+	t.Feedback++
+	folder := fmt.Sprintf("feedback-%d", t.Feedback)
+	t.turnTo(folder, nil)
+	points := t.sort(s, sources)
+	answers := map[string]string{} // by point
+	answerAll := func(points []point, answer string) {
+		for _, p := range points {
+			answers[p.ID] = answer
+		}
+	}
+
+	if some := ofKind(points, changePlan); len(some) > 0 {
+		answerAll(some, t.updatePlan(s, some))
+		for idle && t.buildNext(s) {
+			t.turnTo(folder, nil)
+		}
+	}
+	if some := t.assess(s, ofKind(points, changeCode)); len(some) > 0 {
+		w := t.newWork("Address feedback: " + text.Line(some[0].Text, 50))
+		if w.points, w.owed = some, true; w.complete(s) == journal.TaskDone {
+			answerAll(some, w.claim.Summary)
+		}
+	}
+	if some := ofKind(points, aboutRelease); len(some) > 0 {
+		answerAll(some, t.reconsiderRelease(s, some))
+		t.turnTo(folder, nil)
+	}
+	if some := ofKind(points, question); len(some) > 0 {
+		result := t.consult(s, "answer", some)
+		for _, p := range some {
+			answers[p.ID] = result.on(p.ID).Text
+		}
+	}
+	for _, from := range sources {
+		t.reply(s, folder, from, points, answers)
+	}
+}
+
+// opinion is the reviewer's result on points of feedback.
+type opinion struct {
+	role.Account
+	Verdict role.Verdict `json:"verdict,omitempty" jsonschema:"For an assessment: reject if no point is valid, and otherwise approve."`
+	Points  []remark     `json:"points,omitempty" jsonschema:"One for each point."`
+}
+
+type remark struct {
+	ID      string `json:"id" jsonschema:"The point's, such as P1."`
+	Text    string `json:"text" jsonschema:"Your assessment of it, or your answer to it."`
+	Invalid bool   `json:"invalid,omitempty" jsonschema:"For an assessment: true if the change that it asks for should not be made."`
+}
+
+// on returns what the opinion says of a point, in particular or of all.
+func (o opinion) on(id string) remark {
+	if i := slices.IndexFunc(o.Points, func(r remark) bool { return r.ID == id }); i >= 0 {
+		return o.Points[i]
+	}
+	return remark{ID: id, Text: o.Summary, Invalid: o.Verdict == role.Reject}
+}
+
+func (t *team) consult(s *engine.Scope, request string, points []point) opinion {
+	spec, head := reviewer.Spec, s.Head()
+	spec.Report = request + "-N.md"
+	member := steps.Seat(t.Desks[reviewer.Name], role.Role[opinion]{Spec: spec})
+	reply := member.Consult(s, engine.Input[opinion]{
+		Prompt: t.heading(reviewer.Name) + prompts.Render(request, workView{Request: t.req.Text, Points: points}),
+		Files:  append(t.plan.Files(), engine.File{Name: "run.diff", Diff: &engine.Range{From: s.Origin(), To: head}}), Commit: head,
+	})
+	if t.confer(s); !reply.Skipped {
+		member.File(s, steps.Document(spec.Name, reply.Result.Account)+"\n"+prompts.Render("remarks", reply.Result.Points))
+	}
+	return reply.Result
+}
+
+// assess returns the points that are to be acted on, with the reviewer's view of
+// each. One that it finds invalid is the user's to decide.
+func (t *team) assess(s *engine.Scope, points []point) (valid []point) {
+	if len(points) == 0 {
+		return nil
+	}
+	result := t.consult(s, "assess", points)
+	var doubted []point
+	var questions []engine.Question
+	for _, p := range points {
+		r := result.on(p.ID)
+		if p.Assessment = r.Text; !r.Invalid {
+			valid = append(valid, p)
+			continue
+		}
+		doubted = append(doubted, p)
+		questions = append(questions, engine.Question{Question: journal.Question{
+			Kind: journal.Dispute, Options: []string{engine.Skip, "fix"}, Text: prompts.Render("invalid", p),
+		}})
+	}
+	for i, answer := range s.AskAll(questions) {
+		if p := doubted[i]; answer.Option != engine.Skip {
+			p.Assessment += " The user has decided that it is to be done all the same. " + answer.Text
+			valid = append(valid, p)
+		}
+	}
+	return valid
+}
+
+// reconsiderRelease has the release-manager answer points, and looks at CI afresh.
+func (t *team) reconsiderRelease(s *engine.Scope, points []point) string {
+	r, head := t.Release, s.Head()
+	pull := r.Describe(s, head)
+	words := t.manage(s, head, prompts.Render("release-points", struct {
+		Points   []point
+		Standing string
+	}{points, prompts.Render("standing-by", r)}), pull.Files)
+	if t.confer(s); r.Pull.Number != 0 {
+		r.Propose(s, words.Description, t.Checks, true)
+		r.CI = ""
+		t.settle(s, false)
+	}
+	return words.Summary
+}

@@ -1,0 +1,187 @@
+package team
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tewake/tewake/internal/engine"
+	"github.com/tewake/tewake/internal/fault"
+	"github.com/tewake/tewake/internal/git"
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/planfile"
+	"github.com/tewake/tewake/internal/role"
+	"github.com/tewake/tewake/internal/text"
+	"github.com/tewake/tewake/internal/workflow/steps"
+)
+
+// PlanCopy is the plan in the run folder, once it has changed under the team.
+const PlanCopy = "revised-plan.md"
+
+// planUpdate is the plan-updater's result.
+type planUpdate struct {
+	role.Account
+	Steps []addedStep `json:"steps,omitempty" jsonschema:"Only where the request says that tewake cannot read the plan: the steps that you added."`
+}
+
+type addedStep struct {
+	Title       string `json:"title"`
+	Description string `json:"description,omitempty"`
+}
+
+// seen returns the plan's file as the team last knew it.
+func (t *team) seen() engine.Imported {
+	if t.BadFile != nil {
+		return *t.BadFile
+	}
+	return engine.Imported{Text: t.plan.Document}
+}
+
+// reread takes up what the user has changed in the plan's file.
+func (t *team) reread(s *engine.Scope) {
+	for name := t.req.PlanFile; name != ""; {
+		file := s.Import(name)
+		if file == t.seen() {
+			return
+		}
+		problem := file.Problem
+		if problem == "" {
+			problem = t.adopt(s, file.Text, nil)
+		}
+		if problem == "" {
+			t.BadFile = nil
+			return
+		}
+		if file.Missing {
+			s.Say(journal.Warn, "%s is gone; the team keeps the plan as it last was", name)
+		} else if s.Ask(engine.Question{About: text.Digest(file.Text, problem), Question: journal.Question{
+			Kind: journal.BadPlan, Options: []string{engine.Retry, engine.Skip}, Text: prompts.Render("bad-plan", problem),
+		}}).Option == engine.Retry {
+			continue
+		}
+		t.BadFile = &file
+		return
+	}
+}
+
+// readable reports whether code can find the steps in the plan as it is now.
+func (t *team) readable() bool {
+	_, err := planfile.Read("plan.md", strings.NewReader(t.plan.Document))
+	return err == nil
+}
+
+// stepsOf returns the steps of a new version of the plan, or why it cannot be used.
+// A plan that code never could read keeps its steps, and gains those added.
+func (t *team) stepsOf(s *engine.Scope, document string, added []addedStep) ([]planfile.Task, string) {
+	type reading struct {
+		Tasks   []planfile.Task
+		Problem string
+	}
+	head := s.Head()
+	r := engine.Do(s, "read-plan", func(s *engine.Scope) reading {
+		read, err := planfile.Read(t.planPath(), strings.NewReader(document))
+		if err == nil {
+			return reading{Tasks: planfile.Resolve(read.Tasks, s.Paths(head))}
+		}
+		if _, shapeless := errors.AsType[*planfile.Unreadable](err); !shapeless || t.readable() {
+			return reading{Problem: fault.Explain(err)}
+		}
+		tasks := slices.Clone(t.plan.Tasks)
+		for n := len(tasks) + 1; len(added) > 0; n++ {
+			if id := strconv.Itoa(n); !slices.ContainsFunc(tasks, func(t planfile.Task) bool { return t.ID == id }) {
+				tasks, added = append(tasks, planfile.Task{ID: id, Title: added[0].Title, Description: added[0].Description}), added[1:]
+			}
+		}
+		return reading{Tasks: tasks}
+	})
+	return r.Tasks, r.Problem
+}
+
+// adopt makes a document the plan, or returns why it cannot be.
+func (t *team) adopt(s *engine.Scope, document string, added []addedStep) (problem string) {
+	if document == t.plan.Document && len(added) == 0 {
+		return ""
+	}
+	plan := *t.plan
+	if plan.Tasks, problem = t.stepsOf(s, document, added); problem != "" {
+		return problem
+	}
+	plan.Document, plan.Mending = document, ""
+	t.plan, t.Finished = &plan, reidentify(t.Finished, plan.Tasks)
+	s.SetTasks(plan.Tasks)
+	for _, task := range plan.Tasks {
+		s.Mark(task.ID, t.stateOf(task))
+	}
+	s.Report(PlanCopy, document)
+	s.Say(journal.Info, "the plan has changed: %s to build", text.Count(len(t.open()), "step"))
+	for _, member := range members {
+		t.tell(member, "The plan has changed. Read `plan.md` again before you go on.")
+	}
+	return ""
+}
+
+// planPath is where the plan-updater finds the plan in its workspace. Agents will
+// not write in their own folder of settings.
+func (t *team) planPath() string {
+	if name := t.req.PlanFile; fs.ValidPath(name) && !strings.HasPrefix(name, ".claude/") && !strings.HasPrefix(name, ".git/") {
+		return name
+	}
+	return "tewake-plan.md"
+}
+
+// updatePlan has the plan-updater edit the plan for points, and publishes that to
+// the user's file. It returns the updater's account, or "" if the user gave up.
+func (t *team) updatePlan(s *engine.Scope, points []point) string {
+	t.reread(s)
+	name, draft, problem := t.planPath(), t.plan.Document, ""
+	for tries := 1; ; tries++ {
+		head := s.Head()
+		commit := engine.Git(s, "with-plan", text.Digest(head, draft), func(ctx context.Context, repo *git.Repo) (string, error) {
+			return s.Pin(repo.WithFiles(ctx, head, map[string]string{name: draft}))
+		})
+		reply := steps.Seat(t.Desks[planUpdater.Name], planUpdater).Turn(s, engine.Input[planUpdate]{
+			Prompt: t.heading(planUpdater.Name) + prompts.Render("update-plan", struct {
+				Path, Problem string
+				Points        []point
+				Readable      bool
+			}{name, problem, points, t.readable()}),
+			Files: t.plan.Files(), Commit: commit, Writes: engine.Writes{Files: []string{name}},
+		})
+		if t.confer(s); reply.Skipped {
+			return ""
+		}
+		if draft, problem = t.publish(s, reply, draft); problem == "" {
+			return reply.Result.Summary
+		}
+		if s.Say(journal.Warn, "the updated plan cannot be used: %s", problem); tries%maxRounds == 0 && s.Ask(engine.Question{About: reply.Commit, Question: journal.Question{
+			Kind: journal.GateFailure, Options: []string{engine.Retry, engine.Skip}, Text: prompts.Render("update-failed", problem),
+		}}).Option == engine.Skip {
+			return ""
+		}
+	}
+}
+
+// publish makes the updater's version the plan. Failing that, it returns the
+// version to go on from, and why.
+func (t *team) publish(s *engine.Scope, reply engine.Reply[planUpdate], before string) (draft, problem string) {
+	data, err := fs.ReadFile(s.Files(reply.Commit), t.planPath())
+	if err == nil {
+		draft, err = text.Decode(t.planPath(), data)
+	}
+	if err != nil {
+		return before, fault.Explain(err)
+	}
+	if _, problem = t.stepsOf(s, draft, reply.Result.Steps); problem != "" {
+		return draft, problem
+	}
+	if name := t.req.PlanFile; name != "" && !s.Amend(name, t.plan.Document, draft) {
+		t.reread(s)
+		return t.plan.Document, "the user edited the same lines meanwhile, and the plan is now as they left it"
+	}
+	t.adopt(s, draft, reply.Result.Steps)
+	t.reread(s) // with whatever the user changed elsewhere in it
+	return draft, ""
+}
