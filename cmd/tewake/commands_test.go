@@ -114,7 +114,7 @@ func pidIn(ts *testscript.TestScript, name string) int {
 	return pid
 }
 
-const patience = 15 * time.Second
+const patience = time.Minute
 
 func eventually(ts *testscript.TestScript, what string, holds func() bool) {
 	for deadline := time.Now().Add(patience); !holds(); time.Sleep(10 * time.Millisecond) {

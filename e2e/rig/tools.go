@@ -19,24 +19,43 @@ var (
 // never from PATH.
 func (r *Rig) linkTools(agent string) {
 	r.t.Helper()
-	installed, err := filepath.EvalSymlinks(filepath.Join(filepath.Dir(r.goEnv("GOMOD")), ".tools", "bin", agent))
-	if err != nil {
-		r.t.Fatalf("rig: %s is not installed; run the tests with scripts/e2e: %v", agent, err)
-	}
-	r.link(agent, installed)
+	r.link(agent, r.Installed("bin/"+agent))
 	for _, name := range []string{"go", "gofmt"} {
 		r.link(name, filepath.Join(r.goEnv("GOROOT"), "bin", name))
 	}
-	for _, name := range requiredTools {
-		path, err := exec.LookPath(name)
-		r.must(err)
-		r.link(name, path)
-	}
+	r.Borrow(requiredTools...)
 	for _, name := range optionalTools {
 		if path, err := exec.LookPath(name); err == nil {
 			r.link(name, path)
 		}
 	}
+}
+
+// Installed returns the path of something that scripts/e2e puts in .tools.
+func (r *Rig) Installed(name string) string {
+	r.t.Helper()
+	path, err := filepath.EvalSymlinks(filepath.Join(filepath.Dir(r.goEnv("GOMOD")), ".tools", name))
+	if err != nil {
+		r.t.Fatalf("rig: %s is not installed; run the tests with scripts/e2e: %v", name, err)
+	}
+	return path
+}
+
+// Borrow puts programs of the machine's on the rig's PATH. None may be an agent.
+func (r *Rig) Borrow(names ...string) {
+	r.t.Helper()
+	for _, name := range names {
+		path, err := exec.LookPath(name)
+		r.must(err)
+		r.link(name, path)
+	}
+}
+
+// AddNode makes node and npm work, with no registry.
+func (r *Rig) AddNode() {
+	r.t.Helper()
+	r.Borrow("node", "npm")
+	r.WriteFile(".npmrc", "offline=true\naudit=false\nfund=false\nupdate-notifier=false\n")
 }
 
 func (r *Rig) link(name, target string) {

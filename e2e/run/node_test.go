@@ -3,8 +3,6 @@
 package run_test
 
 import (
-	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -40,16 +38,7 @@ func TestNodeProjectIsSetUpOnceAWorkspace(t *testing.T) {
 		return r.Steps(model.Write(taskOf(r)+".test.js", source), model.Shell("npm test"), model.Submit(approval))
 	})
 	r := rig.New(t, "claude", server)
-	for _, name := range []string{"node", "npm"} {
-		path, err := exec.LookPath(name)
-		if err == nil {
-			err = os.Symlink(path, filepath.Join(r.Bin, name))
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	r.WriteFile(".npmrc", "offline=true\naudit=false\nfund=false\nupdate-notifier=false\n")
+	r.AddNode()
 	r.WriteFile("plan.md", "| ID | Task |\n|---|---|\n| one | Test it |\n| two | Test it again |\n")
 	p := newProject(t, r, nodeProject)
 	p.sh("npm install --package-lock-only --ignore-scripts; git add -A; git commit -qm Lock")

@@ -3,8 +3,6 @@
 package run_test
 
 import (
-	"errors"
-	"os/exec"
 	"slices"
 	"strings"
 	"sync"
@@ -79,20 +77,6 @@ func (p *planners) meet() {
 	case <-all:
 	case <-time.After(time.Minute):
 		p.t.Error("the three did not research at the same time")
-	}
-}
-
-// parks runs a command that must stop at one question of that kind.
-func (p project) parks(kind journal.QuestionKind, args ...string) {
-	p.t.Helper()
-	cmd := exec.Command(binary, args...)
-	cmd.Dir, cmd.Env = p.dir, p.rig.Env
-	out, err := cmd.CombinedOutput()
-	if exit, ok := errors.AsType[*exec.ExitError](err); !ok || exit.ExitCode() != 3 {
-		p.t.Fatalf("%q: %v, want exit 3\n%s", args, err, out)
-	}
-	if open := p.tewake("status", "last").Questions; len(open) != 1 || open[0].Kind != kind {
-		p.t.Fatalf("open questions: %v, want one of the kind %s\n%s", open, kind, out)
 	}
 }
 

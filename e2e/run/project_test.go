@@ -18,6 +18,7 @@ import (
 
 	"github.com/tewake/tewake/e2e/model"
 	"github.com/tewake/tewake/e2e/rig"
+	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/status"
 )
 
@@ -78,6 +79,27 @@ func (p project) tewake(args ...string) (s status.Run) {
 		p.t.Fatal(err)
 	}
 	return s
+}
+
+// exits runs a command that must end with that code, and returns its output.
+func (p project) exits(code int, args ...string) string {
+	p.t.Helper()
+	cmd := exec.Command(binary, args...)
+	cmd.Dir, cmd.Env = p.dir, p.rig.Env
+	out, err := cmd.CombinedOutput()
+	if cmd.ProcessState.ExitCode() != code {
+		p.t.Fatalf("%q: %v, want exit %d\n%s", args, err, code, out)
+	}
+	return string(out)
+}
+
+// parks runs a command that must stop at one question of that kind.
+func (p project) parks(kind journal.QuestionKind, args ...string) {
+	p.t.Helper()
+	out := p.exits(3, args...)
+	if open := p.tewake("status", "last").Questions; len(open) != 1 || open[0].Kind != kind {
+		p.t.Fatalf("open questions: %v, want one of the kind %s\n%s", open, kind, out)
+	}
 }
 
 // What a scripted model can tell from a request, as a real one would.

@@ -63,6 +63,11 @@ func (c *cli) start(ctx context.Context, a *app.App, job *app.Job) error {
 		}
 		return c.start(ctx, a, job)
 	}
+	return c.conclude(outcome)
+}
+
+// conclude shows how a job ended, and returns its exit code.
+func (c *cli) conclude(outcome app.Outcome) error {
 	c.progress().Line("")
 	c.progress().Run(outcome.Status)
 	if c.json {

@@ -1,5 +1,5 @@
 // Package demo holds the sample project of `tewake demo`, and a scripted agent
-// that does one job on it.
+// that does a few jobs on it.
 package demo
 
 import (
@@ -16,32 +16,57 @@ import (
 	"github.com/tewake/tewake/internal/git"
 )
 
-// Request is the job.
-const Request = "Add temperature and weight conversions, and a list command that names every conversion."
+// The jobs.
+const (
+	Request  = "Add temperature and weight conversions, and a list command that names every conversion."
+	Plan     = "plan.md" // the same, for a team
+	Feedback = "A weight cannot be negative, so refuse that. And why are there no decimals?"
+)
 
 // Agent is the scripted agent's name.
 const Agent = "scripted"
 
-// What the demo says first.
-const (
-	ScriptedIntro = `This is tewake's real engine with a scripted agent: no model is called, and the
-agent's mistakes are planned. The checks, the git work and the merge are real.
+// RealIntro is what a demo says first if its agent is not the scripted one.
+const RealIntro = `This is tewake on a small sample project, with a real agent at its usual cost.`
+
+const scripted = `This is tewake's real engine with a scripted agent: no model is called, and the
+agent's mistakes are planned. `
+
+// Scene is one demo.
+type Scene struct {
+	Intro string // with the scripted agent
+	Job   string
+
+	project, firstCommit string
+}
+
+// The demos.
+var (
+	Run = Scene{
+		Intro: scripted + `The checks, the git work and the merge are real.
 Watch two tasks run at once. One fails a test, the other a review, and then
-they conflict.`
-	RealIntro = `This is tewake on a small sample project, with a real agent at its usual cost.`
+they conflict.`,
+		Job: "Request: " + Request, project: "units", firstCommit: "Convert kilometres to miles",
+	}
+	Team = Scene{
+		Intro: scripted + `The checks and the commits are real. There is no
+forge, so the checks stand in for CI. Watch a team build a plan step by step,
+take feedback, and disband.`,
+		Job: "$ tewake team " + Plan, project: Run.project, firstCommit: Run.firstCommit,
+	}
 )
 
 //go:embed sample
-var sample embed.FS
+var samples embed.FS
 
 // Create makes the sample repository inside a new temporary folder, and returns
 // its path. player is the command that calls Play.
-func Create(ctx context.Context, player []string) (string, error) {
+func (s Scene) Create(ctx context.Context, player []string) (string, error) {
 	parent, err := os.MkdirTemp("", "tewake-demo-")
 	if err != nil {
 		return "", fmt.Errorf("make the sample project: %w", err)
 	}
-	project := filepath.Join(parent, "units")
+	project := filepath.Join(parent, s.project)
 	if err := write(project, player); err != nil {
 		return "", fmt.Errorf("make the sample project: %w", err)
 	}
@@ -51,7 +76,7 @@ func Create(ctx context.Context, player []string) (string, error) {
 		{"config", "user.email", "demo@tewake.invalid"},
 		{"config", "core.autocrlf", "false"},
 		{"add", "--all", "--force"},
-		{"-c", "core.hooksPath=/dev/null", "commit", "--quiet", "--no-gpg-sign", "--message=Convert kilometres to miles"},
+		{"-c", "core.hooksPath=/dev/null", "commit", "--quiet", "--no-gpg-sign", "--message=" + s.firstCommit},
 	} {
 		cmd := exec.CommandContext(ctx, "git", args...)
 		cmd.Dir, cmd.Env = project, git.Environ()
@@ -63,7 +88,7 @@ func Create(ctx context.Context, player []string) (string, error) {
 }
 
 func write(project string, player []string) error {
-	files, err := fs.Sub(sample, "sample")
+	files, err := fs.Sub(samples, "sample/"+filepath.Base(project))
 	if err != nil {
 		return err
 	}

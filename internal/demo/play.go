@@ -1,6 +1,7 @@
 package demo
 
 import (
+	"cmp"
 	_ "embed"
 	"encoding/json"
 	"fmt"
@@ -23,6 +24,7 @@ const pace = 300 * time.Millisecond
 
 // turn is the part of the command-agent protocol that the script looks at.
 type turn struct {
+	Step    string              `json:"step"`
 	Role    string              `json:"role"`
 	Task    struct{ ID string } `json:"task"`
 	Attempt int                 `json:"attempt"`
@@ -35,6 +37,7 @@ type result struct {
 	Findings   []role.Finding   `json:"findings,omitempty"`
 	Tasks      []task           `json:"tasks,omitempty"`
 	ExtraFiles []role.ExtraFile `json:"extra_files,omitempty"`
+	teamResult
 }
 
 type task struct {
@@ -59,6 +62,9 @@ func Play(in io.Reader, out io.Writer) error {
 }
 
 func (t turn) play() (result, error) {
+	if strings.HasPrefix(t.Step, "disband/") {
+		return t.reflect(), nil
+	}
 	switch t.Role {
 	case "explorer":
 		return result{Summary: "Each conversion is a function in lib/, with its tests in test/."}, nil
@@ -74,7 +80,14 @@ func (t turn) play() (result, error) {
 		return t.implement()
 	case "refactorer":
 		return result{Summary: "Nothing to tidy."}, nil
-	case "code-reviewer":
+	case "triage":
+		return triage(), nil
+	case "release-manager":
+		return t.word(), nil
+	case "code-reviewer", "reviewer":
+		if t.Task.ID == "" {
+			return t.weighFeedback(), nil
+		}
 		if t.Task.ID == "2" && t.Attempt == 1 {
 			return result{Summary: "The input is not validated.", Verdict: role.Revise, Findings: []role.Finding{{
 				Severity: role.High, File: "lib/weight.sh", Line: 2,
@@ -92,11 +105,14 @@ func (t turn) play() (result, error) {
 
 func (t turn) implement() (result, error) {
 	for _, file := range txtar.Parse(script).Files {
-		if path, ok := strings.CutPrefix(file.Name, fmt.Sprintf("%s.%d/", t.Task.ID, t.Attempt)); ok {
+		if path, ok := strings.CutPrefix(file.Name, fmt.Sprintf("%s.%d/", cmp.Or(t.Task.ID, "feedback"), t.Attempt)); ok {
 			if err := os.WriteFile(path, file.Data, 0o666); err != nil {
 				return result{}, err
 			}
 		}
+	}
+	if t.Task.ID == "" {
+		return result{Summary: "kg-to-lb now refuses a negative weight."}, nil
 	}
 	name, ok := map[string]string{"1": "c-to-f", "2": "kg-to-lb"}[t.Task.ID]
 	if !ok {

@@ -49,7 +49,7 @@ func (r *Release) Send(s *engine.Scope, head string, write func(Draft) Commits) 
 	}
 
 	req := engine.CommitRequest{Parent: l.Parent, Source: head, Parts: l.Merges}
-	words := r.last.words
+	words, branch := r.last.words, r.Branch
 	if len(paths) > 0 {
 		if words == nil {
 			words = new(write(r.draft(s, l.Tip, head, paths)))
@@ -62,7 +62,9 @@ func (r *Release) Send(s *engine.Scope, head string, write func(Draft) Commits) 
 	}
 	made := s.Commit(req)
 	sent := Sent{changed: made.Changed, source: head}
-	r.last = attempt{}
+	if r.last = (attempt{}); made.Refusal != nil {
+		r.Branch = branch // other words may name it otherwise
+	}
 	switch {
 	case made.Refusal != nil && made.Changed != "":
 		r.last.words = words
