@@ -99,7 +99,7 @@ func (s *standingTeam) implement(r *model.Request) model.Reply {
 		return r.Steps(model.Write("difference.go", function("Difference", "a - b")), done)
 	}
 	s.did(r, "fixed")
-	return r.Steps(model.Shell("echo '// It has no state.' >>doc.go"), model.Submit(result{"summary": "doc.go says so now."}))
+	return r.Steps(model.Shell(`printf '\n// It has no state.\n' >>doc.go`), model.Submit(result{"summary": "doc.go says so now."}))
 }
 
 func TestTeamThroughReviewOnGitea(t *testing.T) {
