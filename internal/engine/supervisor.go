@@ -83,9 +83,10 @@ func (w *supervisor) poll() error {
 	}
 	w.change(func() {
 		for _, m := range messages {
-			if m.Kind == journal.Answer {
+			switch m.Kind {
+			case journal.Answer:
 				w.answers[m.Question] = m
-			} else if m.Kind == journal.Feedback {
+			case journal.Feedback:
 				w.feedback = append(w.feedback, m)
 			}
 		}

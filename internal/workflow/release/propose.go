@@ -23,8 +23,8 @@ type Description struct {
 	Body  string `json:"body,omitempty" jsonschema:"The pull request's text, in Markdown."`
 }
 
-// Or fills what d leaves out from the rest of its result, and from title.
-func (d Description) Or(result role.Account, title string) Description {
+// Filled returns d with what it leaves out taken from the rest of its result, and from title.
+func (d Description) Filled(result role.Account, title string) Description {
 	return Description{cmp.Or(text.Line(d.Title, 200), title), cmp.Or(strings.TrimSpace(d.Body), result.Report, result.Summary, title)}
 }
 

@@ -74,14 +74,14 @@ func (p *shipping) verify(s *engine.Scope, head string) string {
 func (p *shipping) wordCommits(s *engine.Scope, head string, d release.Draft) release.Commits {
 	return steps.Seat(p.desk, release.Committer).Turn(s, engine.Input[release.CommitWords]{
 		Prompt: d.Prompt + "\n\n" + prompts.Render("request", p.Text), Files: slices.Concat(d.Files, p.plan.Files()), Commit: head,
-	}).Result.Commits.Or(p.Title)
+	}).Result.Or(p.Title)
 }
 
 func (p *shipping) wordPull(s *engine.Scope, head string, d release.Draft) release.Description {
 	words := steps.Seat(p.desk, release.PRCreator).Turn(s, engine.Input[release.PullWords]{
 		Prompt: d.Prompt + "\n\n" + prompts.Render("request", p.Text), Files: slices.Concat(d.Files, p.plan.Files()), Commit: head,
 	}).Result
-	return words.Or(words.Account, p.Title)
+	return words.Filled(words.Account, p.Title)
 }
 
 func (p *shipping) askToRetry(s *engine.Scope, head string, sent release.Sent) []steps.Evidence {

@@ -51,9 +51,9 @@ func (w *work) word(s *engine.Scope, head string, commits release.Draft) release
 	files := append(slices.Concat(commits.Files, pull.Files), engine.File{Name: "implementer.md", Text: steps.Document(implementer.Name, w.claim.Account)})
 	words := w.manage(s, head, pull.Prompt+"\n\n"+commits.Prompt+"\n\n"+prompts.Render("purpose", w.view()), files)
 	if w.Words = words.Description; w.Release.Pull.Number == 0 {
-		w.Words = words.Description.Or(words.Account, w.req.Title)
+		w.Words = words.Filled(words.Account, w.req.Title)
 	}
-	return words.Commits.Or(w.title)
+	return words.Or(w.title)
 }
 
 // manage has the release-manager take a turn. Its messages are routed at once,

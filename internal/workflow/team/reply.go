@@ -36,9 +36,10 @@ func (t *team) reply(s *engine.Scope, folder string, to source, points []point, 
 				Words string
 			}{to, words}),
 		}})
-		if answer.Option == engine.Reject {
+		switch answer.Option {
+		case engine.Reject:
 			return
-		} else if answer.Option == engine.Revise {
+		case engine.Revise:
 			words = answer.Text
 		}
 	}
