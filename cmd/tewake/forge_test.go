@@ -53,6 +53,8 @@ func github(ts *testscript.TestScript, _ bool, args []string) {
 		}
 	case "edit-body": // OLD NEW, as a browser saves it
 		s.SetBody(1, strings.ReplaceAll(strings.Replace(s.Pulls()[0].Body, args[1], args[2], 1), "\n", "\r\n"))
+	case "base":
+		s.SetBase(1, args[1])
 	case "state":
 		s.SetState(1, forge.PullState(args[1]))
 	case "expired":

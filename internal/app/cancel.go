@@ -74,12 +74,16 @@ func (a *App) keepEdits(ctx context.Context, r *journal.Run, occasion string) er
 	if err != nil {
 		return err
 	}
+	s, err := status.Of(r)
+	if err != nil {
+		return err
+	}
 	for _, l := range leases {
 		if l.Run != r.ID || !heldByAgent(l) {
 			continue
 		}
 		snap, err := pool.Open(l.Workspace).Snapshot(ctx, r.ID+" "+l.Holder+", when "+occasion)
-		if errors.Is(err, workspace.ErrGone) || err == nil && len(snap.Changes) == 0 && strings.HasPrefix(l.Holder, team.Scope+"/") {
+		if errors.Is(err, workspace.ErrGone) || err == nil && (len(snap.Changes) == 0 || s.State == journal.Standby) && strings.HasPrefix(l.Holder, team.Scope+"/") {
 			continue
 		}
 		if err == nil {

@@ -37,6 +37,7 @@ type Job struct {
 	watch  bool
 	// The run's plan, as recall found it before the stage in hand.
 	tasks    []planfile.Task
+	unbuilt  []string // the titles of those that have not landed
 	document string
 
 	run *journal.Run // nil for a new one

@@ -173,9 +173,11 @@ func (j *Job) recall() error {
 	if err != nil {
 		return err
 	}
-	j.tasks = make([]planfile.Task, len(stored))
+	j.tasks, j.unbuilt = make([]planfile.Task, len(stored)), nil
 	for i, t := range stored {
-		j.tasks[i], j.tasks[i].Done = t.Task, true
+		if j.tasks[i], j.tasks[i].Done = t.Task, true; t.State != journal.TaskDone {
+			j.unbuilt = append(j.unbuilt, text.Line(t.Title, 100))
+		}
 	}
 	revised, err := j.run.FileText(team.PlanCopy)
 	if err != nil {

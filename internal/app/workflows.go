@@ -54,7 +54,11 @@ var workflows = map[string]workflow{
 	},
 	shipCommand: {
 		func(req request) []steps.Share { return ship.Outline(req.Release) },
-		func(j *Job, s *engine.Scope) { ship.Ship(s, j.releaseRequest()) },
+		func(j *Job, s *engine.Scope) {
+			req := j.releaseRequest()
+			req.Unbuilt = j.unbuilt
+			ship.Ship(s, req)
+		},
 	},
 	teamCommand: {
 		func(req request) []steps.Share {

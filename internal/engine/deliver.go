@@ -93,26 +93,22 @@ func (s *Scope) Deliver(d journal.Delivery) {
 // others' has been merged in. It is not a step, so it serves only to show diffs.
 func (s *Scope) Origin() string { return cmp.Or(s.delivery().Origin, s.Base()) }
 
-// Secrets returns the likely credentials in what the commits of span add, and
-// then in what tip, which need not be part of it, changes in the span's tip.
-func (s *Scope) Secrets(span git.Span, tip string) (committed, coming []toolchain.Secret) {
+// Secrets returns the likely credentials in what the commits of span add and, if
+// then is set, in what that commit's files change in the span's tip.
+func (s *Scope) Secrets(span git.Span, then string) []toolchain.Secret {
 	x := s.x
-	scan := func(span git.Span) []toolchain.Secret {
+	return step(s, journal.Step{Key: s.stepKey("secrets"), Input: span.Tip + then, Kind: journal.GitStep}, func(*pending) []toolchain.Secret {
+		tree, err := x.Repo.Tree(x.ctx, cmp.Or(then, span.Tip))
+		s.must(err)
+		span.Tip, err = x.Repo.Extend(x.ctx, span.Tip, tree, "What is coming")
+		s.must(err)
 		patch, w := io.Pipe()
 		defer patch.Close() //nolint:errcheck // always nil
 		go func() { w.CloseWithError(x.Repo.Patches(x.ctx, w, span)) }()
 		found, err := toolchain.Secrets(patch, func(line string) bool { return x.Remote.Masker.String(line) != line })
 		s.must(err)
 		return found
-	}
-	found := step(s, journal.Step{Key: s.stepKey("secrets"), Input: tip, Kind: journal.GitStep}, func(*pending) [2][]toolchain.Secret {
-		tree, err := x.Repo.Tree(x.ctx, tip)
-		s.must(err)
-		next, err := x.Repo.Extend(x.ctx, span.Tip, tree, "What is coming")
-		s.must(err)
-		return [2][]toolchain.Secret{scan(span), scan(git.Span{Tip: next, Not: []string{span.Tip}})}
 	})
-	return found[0], found[1]
 }
 
 // Private returns the patterns of the user's files that are copied into workspaces.

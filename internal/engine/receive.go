@@ -22,6 +22,7 @@ type Listening struct {
 	// File is a file of the user's, if there is one, and Seen is how it was.
 	File string
 	Seen Imported
+	Head string // of the run's branch, which verify or the user may move
 	// Wait stands by until there is news.
 	Wait bool
 }
@@ -32,12 +33,16 @@ type News struct {
 	Feedback []journal.Message `json:"feedback,omitempty"`
 	remote.Talk
 	FileChanged bool `json:"file_changed,omitempty"`
+	Moved       bool `json:"moved,omitempty"`
+}
+
+// CallsForWork reports whether there is more than comments that are not heard.
+func (n News) CallsForWork() bool {
+	return len(n.Feedback)+len(n.Comments) > 0 || n.Conflicts || n.FileChanged || n.Moved
 }
 
 // Any reports whether there is anything at all.
-func (n News) Any() bool {
-	return len(n.Feedback)+len(n.Comments)+len(n.Ignored) > 0 || n.Conflicts || n.FileChanged
-}
+func (n News) Any() bool { return n.CallsForWork() || len(n.Ignored) > 0 }
 
 // Receive returns what is new. While it waits the run is on standby: the process
 // ends, or under Env.Watch stays and polls. Neither takes a turn.
@@ -65,6 +70,11 @@ func (s *Scope) Receive(l Listening) News {
 func (x *execution) look(ctx context.Context, l Listening) (news News, err error) {
 	if l.Pull != 0 {
 		news.Talk, err = x.Remote.Listen(ctx, l.Pull, l.Commit, l.Heard, l.Ignored)
+	}
+	if err == nil && news.State != forge.Merged {
+		var head string
+		head, err = x.queue.Head(ctx)
+		news.Moved = head != l.Head
 	}
 	news.FileChanged = l.File != "" && x.read(l.File) != l.Seen
 	x.mu.Lock()

@@ -41,20 +41,16 @@ func (r *Repo) Log(ctx context.Context, span Span, most int) (entries []Entry, e
 	return entries, err
 }
 
-// Patches streams what each commit of a span changes, merges aside. Files that
-// git would call binary are shown as text too.
+// Patches streams what each commit of a span changes: for a merge, beyond what
+// git would have merged. Files that git would call binary are shown as text too.
 func (r *Repo) Patches(ctx context.Context, w io.Writer, span Span) error {
 	args, err := span.args()
 	if err != nil {
 		return err
 	}
-	commits, err := r.git(ctx, append([]string{"rev-list", "--no-merges"}, args...)...)
-	if err != nil || commits == "" {
-		return err
-	}
-	_, err = r.run(ctx, call{stdin: commits, stdout: w, args: []string{
-		"diff-tree", "--stdin", "--root", "--no-commit-id", "-r", "--patch", "--unified=0", "--text", "--find-renames",
-		"--color=never", "--no-ext-diff", "--no-textconv", "--src-prefix=a/", "--dst-prefix=b/",
-	}})
+	_, err = r.run(ctx, call{stdout: w, args: append([]string{
+		"log", "--format=", "--no-show-signature", "--no-notes", "--root", "--remerge-diff", "--patch", "--unified=0", "--text", "--find-renames",
+		"--color=never", "--no-ext-diff", "--no-textconv", "--no-relative", "--submodule=short", "--src-prefix=a/", "--dst-prefix=b/",
+	}, args...)})
 	return err
 }

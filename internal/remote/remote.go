@@ -6,6 +6,7 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -59,8 +60,18 @@ type Route struct {
 	NoForge string   `json:"no_forge,omitempty"` // why no pull request can be made
 }
 
-// Route finds where work for branch goes. Either name may be empty.
-func (r *Remote) Route(ctx context.Context, base, branch string) (Route, error) {
+// Wish is what is asked of a route. Any name may be empty.
+type Wish struct {
+	Base, Branch string // as the user gave them
+	// LastBase is that of the run's pull request, and Likely the branch that the work
+	// goes to unless it is a trunk.
+	LastBase, Likely string
+}
+
+// Route finds where work goes. A branch that has an open pull request keeps its
+// base: merging another in could not be undone.
+func (r *Remote) Route(ctx context.Context, w Wish) (Route, error) {
+	base, branch := cmp.Or(w.Base, w.LastBase), w.Branch
 	route := Route{Remote: r.Push.Name, BaseRemote: r.Base.Name, Base: base, NoForge: r.NoForge}
 	if route.Remote == "" {
 		return Route{NoForge: "the repository has no remote"}, nil
@@ -68,6 +79,18 @@ func (r *Remote) Route(ctx context.Context, base, branch string) (Route, error) 
 	heads, err := r.list(ctx, r.Base.Name)
 	if err != nil {
 		return route, err
+	}
+	if likely := cmp.Or(branch, w.Likely); r.Forge != nil && likely != "" && likely != heads.Default && likely != w.Base {
+		pull, err := r.Forge.FindPull(ctx, likely)
+		switch {
+		case err != nil:
+			return route, err
+		case pull.State != forge.Open:
+		case w.Base != "" && w.Base != pull.Base:
+			return route, refusal("the pull request of %s is for %s; change its base on the forge first, or give another --branch: %s", likely, pull.Base, pull.URL)
+		default:
+			base, route.Base = pull.Base, pull.Base
+		}
 	}
 	switch {
 	case base == "" && heads.Default == "":

@@ -2,6 +2,7 @@ package toolchain
 
 import (
 	"io"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -60,7 +61,7 @@ func Secrets(patch io.Reader, known func(line string) bool) (found []Secret, err
 				found = append(found, s)
 			}
 		}
-		if IsEnvFile(file.path) && file.created {
+		if mayBeEnvFile(file.path) && file.created {
 			add("an environment file", "")
 		}
 		return func(kind byte, line string) {
@@ -87,6 +88,31 @@ func secretIn(line string) (kind string) {
 		return "a random-looking value under a secret's name"
 	}
 	return ""
+}
+
+// WithoutSecrets returns prose with its likely credentials blotted out.
+func WithoutSecrets(prose string) string {
+	const blot = "[a secret]"
+	prose = privateKey().ReplaceAllLiteralString(prose, blot)
+	for _, shape := range secretShapes() {
+		prose = shape.pattern.ReplaceAllLiteralString(prose, blot)
+	}
+	for _, m := range namedSecret().FindAllStringSubmatch(prose, -1) {
+		if looksRandom(m[1]) {
+			prose = strings.ReplaceAll(prose, m[1], blot)
+		}
+	}
+	return prose
+}
+
+var privateKey = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY.*?-----END [A-Z ]*-----`)
+})
+
+// mayBeEnvFile takes in files such as .env.production, which some projects do commit.
+func mayBeEnvFile(name string) bool {
+	return IsEnvFile(name) || strings.HasPrefix(path.Base(name), ".env.") &&
+		!slices.Contains([]string{".example", ".sample", ".template", ".dist", ".defaults", ".ts", ".js"}, path.Ext(name))
 }
 
 // looksRandom tells a key from an identifier by how often digits interrupt it.

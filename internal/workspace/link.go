@@ -2,8 +2,10 @@ package workspace
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tewake/tewake/internal/git"
@@ -29,10 +31,22 @@ func (w *Workspace) NoteHooks(ctx context.Context) error {
 	if err == nil {
 		err = w.hooks.remove()
 	}
-	if err != nil || folder == "" {
+	switch installed := filepath.Join(w.Dir, ".git", "hooks"); {
+	case err != nil:
 		return err
+	case folder != "":
+		return w.hooks.add(folder)
+	case hasHooks(installed): // as pre-commit and lefthook do it
+		return errors.Join(removeAll(w.keptHooks()), os.Rename(installed, w.keptHooks()), w.hooks.add(w.keptHooks()))
 	}
-	return w.hooks.add(folder)
+	return nil
+}
+
+func (w *Workspace) keptHooks() string { return w.Scratch + "-hooks" }
+
+func hasHooks(folder string) bool {
+	entries, _ := os.ReadDir(folder) // there may be no such folder
+	return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return !strings.HasSuffix(e.Name(), ".sample") })
 }
 
 // Hooks returns the folder of hooks for commits made here, or "" where the
@@ -45,7 +59,7 @@ func (w *Workspace) Hooks(ctx context.Context) (string, error) {
 		return "", err
 	case own != "" && !exists(filepath.Join(w.Dir, own)):
 		return filepath.Join(w.repo.Root, own), nil
-	case own == "" && w.SetupStamp() != "":
+	case own == "" && w.SetupStamp() != "" && (w.hooks.first() != w.keptHooks() || !hasHooks(filepath.Join(w.repo.CommonDir, "hooks"))):
 		return w.hooks.first(), nil
 	}
 	return "", nil

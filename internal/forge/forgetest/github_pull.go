@@ -183,3 +183,6 @@ func (g *GitHub) pullJSON(p *issue) object {
 	}
 	return o
 }
+
+// SetBase retargets a pull request.
+func (g *GitHub) SetBase(pull int, base string) { g.with(pull, func(p *issue) { p.base = base }) }

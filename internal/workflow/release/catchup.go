@@ -9,6 +9,7 @@ import (
 
 	"github.com/tewake/tewake/internal/engine"
 	"github.com/tewake/tewake/internal/fault"
+	"github.com/tewake/tewake/internal/forge"
 	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/remote"
@@ -39,18 +40,25 @@ func (r *Release) CatchUp(s *engine.Scope, withBase bool, mend steps.Mender) (al
 	if r.Remote == "" {
 		return nil
 	}
-	heads := engine.Reach(s, "fetch", "", func(ctx context.Context, far *remote.Remote) (heads [2]string, err error) {
-		if r.Pull.Number != 0 && r.Proposes() { // a push would bring back a branch that was deleted
-			if _, err := far.OpenPull(ctx, r.Pull.Number); err != nil {
-				return heads, err
+	type fetched struct{ Branch, Base, BaseName string }
+	heads := engine.Reach(s, "fetch", "", func(ctx context.Context, far *remote.Remote) (f fetched, err error) {
+		// A push would bring back a branch that was deleted with its pull request.
+		if f.BaseName = r.Route.Base; r.Pull.Number != 0 && r.Proposes() {
+			pull, err := far.OpenPull(ctx, r.Pull.Number)
+			if f.BaseName = pull.Base; err != nil {
+				return f, err
 			}
 		}
-		if heads[0], err = far.Head(ctx, r.Remote, r.Branch); err == nil {
-			heads[1], err = far.Head(ctx, r.Route.BaseRemote, r.Route.Base)
+		if f.Branch, err = far.Head(ctx, r.Remote, r.Branch); err != nil {
+			return f, err
 		}
-		return heads, err
+		if f.Branch == "" && r.Pull.Number != 0 && r.Pushes() && !r.Proposes() {
+			return f, &forge.Error{Kind: forge.Refused, Message: fmt.Sprintf("the branch of %s has been deleted; give another --branch", r.Pull.URL)}
+		}
+		f.Base, err = far.Head(ctx, r.Route.BaseRemote, f.BaseName)
+		return f, err
 	})
-	r.BranchHead, r.BaseHead = heads[0], heads[1]
+	r.BranchHead, r.BaseHead, r.Route.Base = heads.Branch, heads.Base, heads.BaseName
 
 	switch name := r.Remote + "/" + r.Branch; {
 	case r.BranchHead == "":

@@ -48,7 +48,12 @@ func (r *Release) LeaveOut(s *engine.Scope, mend steps.Mender) string {
 // screen asks about each likely secret that a push of head would publish. It
 // returns evidence if the user wants them taken out.
 func (r *Release) screen(s *engine.Scope, l line, head string) []steps.Evidence {
-	committed, coming := s.Secrets(git.Span{Tip: l.Tip, Not: []string{r.BaseHead, r.BranchHead, r.Pushed}}, head)
+	public := []string{r.BaseHead, r.BranchHead, r.Pushed}
+	coming := s.Secrets(git.Span{Tip: l.Tip, Not: append(public, r.Commit)}, head)
+	var committed []toolchain.Secret
+	if r.Pushes() {
+		committed = s.Secrets(git.Span{Tip: r.Commit, Not: public}, "")
+	}
 	allowed := func(secret toolchain.Secret) bool { return slices.Contains(r.Allowed, secret.Digest) }
 	view := struct{ Committed, Coming []toolchain.Secret }{slices.DeleteFunc(committed, allowed), slices.DeleteFunc(coming, allowed)}
 	if len(view.Committed)+len(view.Coming) == 0 {

@@ -15,6 +15,7 @@ import (
 	"github.com/tewake/tewake/internal/remote"
 	"github.com/tewake/tewake/internal/role"
 	"github.com/tewake/tewake/internal/text"
+	"github.com/tewake/tewake/internal/toolchain"
 )
 
 // Description is the part of a result that words a pull request.
@@ -38,7 +39,10 @@ func (r *Release) Describe(s *engine.Scope, head string) Draft {
 	if r.Pull.Body != "" {
 		files = append(files, engine.File{Name: "pull-request.md", Text: "# " + r.Pull.Title + "\n\n" + withoutChecks(r.Pull.Body)})
 	}
-	return Draft{prompts.Render("describe", struct{ Template, Revising bool }{template != "", r.Pull.Body != ""}), files}
+	return Draft{prompts.Render("describe", struct {
+		Template, Revising bool
+		Unbuilt            []string
+	}{template != "", r.Pull.Body != "", r.Request.Unbuilt}), files}
 }
 
 // pullTemplate returns the text of the project's template for pull requests, or "".
@@ -78,6 +82,7 @@ func (r *Release) Propose(s *engine.Scope, d Description, checks check.Report, d
 		Branch: r.Branch, Base: r.Route.Base, Draft: draft, Title: cmp.Or(d.Title, r.Pull.Title, r.Request.Title),
 		Body: strings.TrimSpace(string(words[:min(len(words), maxBody)]) + "\n\n" + checksMark + "\n" + section),
 	}
+	want.Title, want.Body = toolchain.WithoutSecrets(want.Title), toolchain.WithoutSecrets(want.Body)
 	known := r.Pull.Number != 0
 	r.Pull = engine.Reach(s, "propose", r.Pushed, func(ctx context.Context, far *remote.Remote) (forge.Pull, error) {
 		return far.Propose(ctx, want, r.Pushed, r.Pull)

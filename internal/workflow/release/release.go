@@ -35,6 +35,8 @@ type Request struct {
 	Plan     string // the document, if there is one
 	PlanFile string // the user's, if there is one
 	Language string // as configured
+	// Unbuilt holds the titles of the plan's tasks that have not landed.
+	Unbuilt []string
 }
 
 // Release is a run's way to its pull request. A standing team stores it as JSON.
@@ -58,13 +60,13 @@ type Release struct {
 func Open(s *engine.Scope, req Request) *Release {
 	d := s.Delivery()
 	r := engine.Reach(s, "route", "", func(ctx context.Context, far *remote.Remote) (*Release, error) {
-		route, err := far.Route(ctx, cmp.Or(req.Base, d.Pull.Base), req.Branch)
+		route, err := far.Route(ctx, remote.Wish{Base: req.Base, Branch: req.Branch, LastBase: d.Pull.Base, Likely: cmp.Or(d.Branch, req.From.Branch)})
 		return &Release{Options: req.Options, Route: route}, err
 	})
 	r.Request, r.Delivery = req, d
 	r.Remote, r.Commit = r.Route.Remote, cmp.Or(d.Commit, req.From.Commit, s.Base())
 	switch own := req.From.Branch; {
-	case r.Options.Branch != "" && r.Options.Branch != d.Branch:
+	case r.Options.Branch != "" && r.Options.Branch != d.Branch, d.Branch != "" && slices.Contains(r.Route.Trunks, d.Branch):
 		r.Delivery = journal.Delivery{Remote: r.Remote, Branch: r.Options.Branch, Commit: r.Commit, Merged: d.Merged, Origin: d.Origin}
 	case d.Branch == "" && r.Route.Base != "" && !slices.Contains(r.Route.Trunks, own) && !strings.HasPrefix(own, "tewake/"):
 		r.Branch = own
@@ -106,5 +108,8 @@ func (r *Release) Report(s *engine.Scope) {
 	}
 	if r.Pushes() && r.continues() {
 		s.Say(journal.Info, "your %s is behind what was pushed; catch up with `git pull --ff-only %s %s`", r.Branch, git.Quote(r.Remote), git.Quote(r.Branch))
+		if r.Request.From.Commit != s.Base() {
+			s.Say(journal.Info, "that brings the files that you had not committed too, so put yours aside first with `git stash -u`")
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package release
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,8 +22,10 @@ import (
 type Sent struct {
 	Done     bool
 	Evidence []steps.Evidence // a hook's refusal, or secrets to take out
-	changed  string           // the commit that was sent, as hooks changed it
-	source   string
+	// Complaint is what the hook printed.
+	Complaint string
+	changed   string // the commit that was sent, as hooks changed it
+	source    string
 }
 
 // attempt is what the last try at committing leaves for the next.
@@ -39,10 +42,10 @@ func (r *Release) Send(s *engine.Scope, head string, write func(Draft) Commits) 
 	if len(r.private(s, l.Tip, head)) > 0 {
 		return Sent{}
 	}
-	if len(paths) == 0 && (!r.Begun(s) || l.Tip == r.Commit && (!r.Pushes() || r.Pushed == r.Commit)) {
+	if len(paths)+len(l.Merges) == 0 && (!r.Begun(s) || l.Tip == r.Commit && (!r.Pushes() || r.Pushed == r.Commit)) {
 		return Sent{Done: true}
 	}
-	if r.Pushes() {
+	if r.Remote != "" {
 		if evidence := r.screen(s, l, head); len(evidence) > 0 {
 			return Sent{Evidence: evidence}
 		}
@@ -57,6 +60,7 @@ func (r *Release) Send(s *engine.Scope, head string, write func(Draft) Commits) 
 		req.Parts = slices.Concat(req.Parts, words.parts(head, paths))
 		r.name(s, *words)
 	}
+	r.name(s, Commits{}) // if there are only merges
 	if r.Pushes() {
 		req.Push = &engine.Push{Remote: r.Remote, Branch: r.Branch, Old: r.BranchHead}
 	}
@@ -65,14 +69,17 @@ func (r *Release) Send(s *engine.Scope, head string, write func(Draft) Commits) 
 	if r.last = (attempt{}); made.Refusal != nil {
 		r.Branch = branch // other words may name it otherwise
 	}
-	switch {
+	switch added := r.private(s, head, cmp.Or(made.Changed, head)); {
+	case len(added) > 0:
+		s.Abort(fmt.Sprintf("a hook staged what is never committed: %s; have git ignore that, such as in .git/info/exclude, and resume", text.Some(added)))
+		sent, r.last.words = Sent{}, words
 	case made.Refusal != nil && made.Changed != "":
 		r.last.words = words
 	case made.Refusal != nil:
 		s.Say(journal.Bad, "%s failed: %s", made.Refusal.Command, text.Line(made.Refusal.Excerpt, 300))
 		steps.FileChecks(s, "", check.Report{*made.Refusal})
 		sent.Evidence = steps.CheckEvidence(check.Report{*made.Refusal}, "when the work was committed, with the project's own git hooks. Mend what it complains of, and never the hook")
-		r.last.refusal = sent.Evidence
+		sent.Complaint, r.last.refusal = made.Refusal.Excerpt, sent.Evidence
 	default:
 		r.keep(s, made.Tip, l.Parent)
 		sent.Done = made.Changed == "" && (!r.Pushes() || r.push(s))
@@ -162,6 +169,9 @@ func (r *Release) push(s *engine.Scope) bool {
 		}
 		if len(along) > 0 {
 			s.Remark("%s of yours, not pushed before, went along: %s", text.Count(len(along), "commit"), text.Some(names))
+		}
+		if dirty := s.Changed(from, s.Base()); len(dirty) > 0 {
+			s.Remark("the uncommitted files that the run began with went along: %s", text.Some(dirty))
 		}
 	}
 	if !engine.Reach(s, "push", r.Commit, func(ctx context.Context, far *remote.Remote) (bool, error) { return far.Send(ctx, r.Branch, r.Commit) }) {

@@ -13,6 +13,7 @@ import (
 	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/glob"
 	"github.com/tewake/tewake/internal/text"
+	"github.com/tewake/tewake/internal/toolchain"
 	"github.com/tewake/tewake/internal/workflow/steps"
 )
 
@@ -72,7 +73,7 @@ func (c Commits) parts(head string, paths []string) []engine.Part {
 	parts := make([]engine.Part, len(c.Commits))
 	for i, commit := range c.Commits {
 		message := text.Line(commit.Subject, 0) + "\n\n" + strings.TrimSpace(text.Printable(commit.Body))
-		parts[i] = engine.Part{From: head, Message: strings.TrimSpace(message) + "\n"}
+		parts[i] = engine.Part{From: head, Message: toolchain.WithoutSecrets(strings.TrimSpace(message)) + "\n"}
 	}
 	for _, path := range paths {
 		i := slices.IndexFunc(c.Commits, func(c Commit) bool { return slices.Contains(c.Files, path) })

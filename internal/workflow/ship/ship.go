@@ -6,6 +6,7 @@ import (
 
 	"github.com/tewake/tewake/internal/engine"
 	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/workflow/release"
 	"github.com/tewake/tewake/internal/workflow/steps"
 )
@@ -18,6 +19,9 @@ const rounds = 5
 func Ship(s *engine.Scope, req release.Request) {
 	p := &shipping{Request: req, desk: &steps.Desk{Workspace: s.Key(), Language: req.Language}, plan: steps.Plan{Document: req.Plan}}
 	r := release.Open(s, req)
+	if len(req.Unbuilt) > 0 {
+		s.Remark("shipped without the tasks that have not landed, and so as a draft: %s", text.Some(req.Unbuilt))
+	}
 	resolve, debug := p.mender(steps.Implementer.Spec), p.mender(steps.Debugger.Spec)
 	var head string
 	for round := 1; ; round++ {
@@ -37,8 +41,11 @@ func Ship(s *engine.Scope, req release.Request) {
 		}
 	}
 	if r.Proposes() && r.Begun(s) {
-		checks := s.Check(engine.Checks{Commit: head, Landing: true})
-		r.Propose(s, p.wordPull(s, head, r.Describe(s, head)), checks, false)
+		var words release.Description
+		if r.Pull.Head != r.Pushed {
+			words = p.wordPull(s, head, r.Describe(s, head))
+		}
+		r.Propose(s, words, s.Check(engine.Checks{Commit: head, Landing: true}), len(req.Unbuilt) > 0)
 	}
 	r.Report(s)
 	s.Release(p.desk.Workspace)

@@ -15,10 +15,10 @@ import (
 // there is something.
 func (t *team) listen(s *engine.Scope, wait bool) {
 	var news engine.News
-	for len(news.Feedback)+len(news.Comments) == 0 && !news.Conflicts && !news.FileChanged {
+	for !news.CallsForWork() {
 		news = s.Receive(engine.Listening{
 			After: t.Read, Pull: t.Release.Pull.Number, Commit: t.Release.Pushed, Heard: t.Heard, Ignored: t.Ignored,
-			File: t.req.PlanFile, Seen: t.seen(), Wait: wait,
+			File: t.req.PlanFile, Seen: t.seen(), Head: t.Head, Wait: wait,
 		})
 		var strangers []string
 		for _, c := range news.Ignored {
@@ -36,8 +36,11 @@ func (t *team) listen(s *engine.Scope, wait bool) {
 		t.reread(s)
 	}
 	if news.Conflicts {
-		s.Say(journal.Warn, "the pull request conflicts with %s", t.Release.Route.Base)
-		t.settle(s, true)
+		s.Say(journal.Warn, "the pull request conflicts with its base")
+		pushed := t.Release.Pushed
+		if t.settle(s, true); t.Release.Pushed == pushed {
+			t.newWork("the conflict").ask(s, journal.GateFailure, pushed, prompts.Render("still-conflicts", t.Release.Route.Base), engine.Retry)
+		}
 	}
 	if sources := t.take(news); len(sources) > 0 {
 		t.handle(s, sources, wait)
@@ -59,7 +62,11 @@ func (t *team) handle(s *engine.Scope, sources []source, idle bool) {
 	}
 
 	if some := ofKind(points, changePlan); len(some) > 0 {
-		answerAll(some, t.updatePlan(s, some))
+		t.reread(s)
+		before := t.plan
+		if answer := t.updatePlan(s, some); answer != "" {
+			answerAll(some, answer+t.caveat(some, "no-plan", t.plan == before))
+		}
 		for idle && t.buildNext(s) {
 			t.turnTo(folder, nil)
 		}
@@ -67,7 +74,7 @@ func (t *team) handle(s *engine.Scope, sources []source, idle bool) {
 	if some := t.assess(s, ofKind(points, changeCode)); len(some) > 0 {
 		w := t.newWork("Address feedback: " + text.Line(some[0].Text, 50))
 		if w.points, w.owed = some, true; w.complete(s) == journal.TaskDone {
-			answerAll(some, w.claim.Summary)
+			answerAll(some, w.claim.Summary+t.caveat(some, "no-file", len(s.Changed(w.from, s.Head())) == 0))
 		}
 	}
 	if some := ofKind(points, aboutRelease); len(some) > 0 {
@@ -83,6 +90,14 @@ func (t *team) handle(s *engine.Scope, sources []source, idle bool) {
 	for _, from := range sources {
 		t.reply(s, folder, from, points, answers)
 	}
+}
+
+// caveat is what code adds to a member's answer if nothing was changed, whatever that says.
+func (t *team) caveat(points []point, name string, unchanged bool) string {
+	if !unchanged {
+		return ""
+	}
+	return "\n\n" + prompts.Render(name+"-"+text.Language(points[0].Source.Body, t.req.Language), nil)
 }
 
 // opinion is the reviewer's result on points of feedback.

@@ -40,6 +40,19 @@ func (t *team) seen() engine.Imported {
 	return engine.Imported{Text: t.plan.Document}
 }
 
+// takeComment finds the user's comment on approving the plan, which the approved
+// text ends in and the file does not.
+func (t *team) takeComment(s *engine.Scope) {
+	if !t.plan.Approved || t.req.PlanFile == "" {
+		return
+	}
+	file, plan := s.Import(t.req.PlanFile), *t.plan
+	if comment, ok := strings.CutPrefix(plan.Document, file.Text); ok && file.Text != "" && comment != "" {
+		t.decide("The plan is approved. Is there anything to add?", strings.TrimSpace(comment))
+		plan.Document, t.plan = file.Text, &plan
+	}
+}
+
 // reread takes up what the user has changed in the plan's file.
 func (t *team) reread(s *engine.Scope) {
 	for name := t.req.PlanFile; name != ""; {
@@ -135,7 +148,6 @@ func (t *team) planPath() string {
 // updatePlan has the plan-updater edit the plan for points, and publishes that to
 // the user's file. It returns the updater's account, or "" if the user gave up.
 func (t *team) updatePlan(s *engine.Scope, points []point) string {
-	t.reread(s)
 	name, draft, problem := t.planPath(), t.plan.Document, ""
 	for tries := 1; ; tries++ {
 		head := s.Head()

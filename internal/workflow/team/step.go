@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tewake/tewake/internal/engine"
+	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/planfile"
 	"github.com/tewake/tewake/internal/slug"
@@ -60,14 +61,13 @@ func (t *team) buildNext(s *engine.Scope) bool {
 			w.evidence = steps.CheckEvidence(t.plan.Failures, "before the team changed anything")
 		}
 		state := w.complete(s)
+		step = w.step // the user may have reworded it
 		t.Finished = append(t.Finished, finished{step.ID, step.Title, state})
 		s.Mark(step.ID, state)
 		switch state {
 		case journal.TaskHeld:
-			s.Say(journal.Info, "step %s is held: its tests fail, and it is released with the next green step", step.ID)
-		case journal.TaskSkipped:
-			s.Remark("step %s was skipped; whatever had been pushed of it stays", step.ID)
-		default:
+			s.Say(journal.Info, "step %s is held at %s: its tests fail, and it is released with the next green step", step.ID, git.Short(t.Held[len(t.Held)-1].Commit))
+		case journal.TaskDone:
 			s.Say(journal.Good, "step %s is complete", step.ID)
 		}
 	})
@@ -85,8 +85,8 @@ func (t *team) releaseHeld(s *engine.Scope, state journal.TaskState) {
 	}
 }
 
-// reidentify finds the finished steps in a plan that may have been renumbered: by
-// their titles, or by their IDs where a title was reworded.
+// reidentify finds the finished steps in a plan that may have been renumbered, by
+// their titles. An ID alone is not enough: a new step may have taken it.
 func reidentify(steps []finished, tasks []planfile.Task) []finished {
 	steps, tasks = slices.Clone(steps), slices.Clone(tasks)
 	sameTitle := func(f finished, t planfile.Task) bool {
@@ -96,7 +96,6 @@ func reidentify(steps []finished, tasks []planfile.Task) []finished {
 	for _, same := range []func(finished, planfile.Task) bool{
 		func(f finished, t planfile.Task) bool { return f.ID == t.ID && sameTitle(f, t) },
 		sameTitle,
-		func(f finished, t planfile.Task) bool { return f.ID == t.ID },
 	} {
 		for i, f := range steps {
 			if j := slices.IndexFunc(tasks, func(t planfile.Task) bool { return same(f, t) }); j >= 0 && !found[i] {

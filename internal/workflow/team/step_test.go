@@ -12,7 +12,7 @@ func TestReidentify(t *testing.T) {
 	for plan, want := range map[string]string{
 		"1=Add a,2=Add b,3=Add c":  "1,2",
 		"1=New,2=Add a,3=add  B":   "2,3",
-		"1=Add the a,2=Add b":      "1,2",
+		"1=Add c,2=Add b":          ",2",
 		"1=Add b,3=Add c":          ",1",
 		"1=Add b,2=Add b,3=Add a":  "3,2",
 		"7=Something,8=Else again": ",",

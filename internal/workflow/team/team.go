@@ -51,6 +51,10 @@ type memory struct {
 	Checks check.Report  `json:"checks,omitempty"` // on the head of the run's branch
 	Ready  bool          `json:"ready,omitempty"`  // the pull request has been marked so
 	NoCI   bool          `json:"no_ci,omitempty"`  // none started on the last push
+	// Head is that of the run's branch when the last work ended.
+	Head string `json:"head,omitempty"`
+	// Unfinished says that skipped work has left commits, so a draft stays one.
+	Unfinished bool `json:"unfinished,omitempty"`
 	// Words is what the pull request should say once the commits are pushed.
 	Words release.Description `json:"words,omitzero"`
 
@@ -75,7 +79,10 @@ func assemble(s *engine.Scope, req Request, plan steps.Plan) *team {
 	if t.Ready = t.Release.Pull.Number != 0; t.Ready { // a shipped run's draft is the user's own choice
 		t.Checks = s.Check(engine.Checks{Commit: s.Head(), Landing: true})
 	}
-	t.round(s, "assemble", t.reread)
+	t.round(s, "assemble", func(s *engine.Scope) {
+		t.takeComment(s)
+		t.reread(s)
+	})
 	return t
 }
 
@@ -108,7 +115,7 @@ func (t *team) round(s *engine.Scope, name string, f func(*engine.Scope)) {
 func (t *team) close(s *engine.Scope) {
 	t.settle(s, false)
 	r := t.Release
-	if !t.Ready && r.Pull.Number != 0 {
+	if !t.Ready && !t.Unfinished && r.Pull.Number != 0 {
 		r.Ready(s)
 		t.Ready = true
 	}

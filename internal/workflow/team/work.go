@@ -1,6 +1,8 @@
 package team
 
 import (
+	"slices"
+
 	"github.com/tewake/tewake/internal/engine"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/planfile"
@@ -17,9 +19,12 @@ func (w *work) complete(s *engine.Scope) journal.TaskState {
 	w.from = s.Head()
 	for w.catchUp(s); ; w.catchUp(s) {
 		if w.owed || len(w.evidence) > 0 {
-			if state := w.build(s); state != journal.TaskDone {
+			if state := w.build(s); state == journal.TaskSkipped {
+				return w.giveUp(s)
+			} else if state == journal.TaskHeld {
 				return state
 			}
+			w.awaited = false // what is pushed cannot be held
 			w.catchUp(s)
 		}
 		head := w.Release.LeaveOut(s, w.mend)
@@ -32,10 +37,22 @@ func (w *work) complete(s *engine.Scope) journal.TaskState {
 		w.confer(s)
 		reviewed, green := w.weighReview(s, review, head), w.weighRelease(s, out)
 		if reviewed && green {
+			w.Head = head
 			w.judge.Remark(s, w.title)
 			return journal.TaskDone
 		}
 	}
+}
+
+func (w *work) giveUp(s *engine.Scope) journal.TaskState {
+	if w.Head = s.Head(); len(s.Changed(w.from, w.Head)) == 0 {
+		s.Remark("skipped: %s", w.title)
+		return journal.TaskSkipped
+	}
+	w.Unfinished = true
+	s.Remark("skipped, with its unfinished commits still on the branch: %s", w.title)
+	w.judge.Remark(s, w.title)
+	return journal.TaskSkipped
 }
 
 // work is one thing that the team takes through its cycle: a step of the plan,
@@ -98,5 +115,24 @@ func (w *work) ask(s *engine.Scope, kind journal.QuestionKind, about, text strin
 	if answer.Text != "" {
 		w.decide(text, answer.Option+": "+answer.Text)
 	}
+	if answer.Option == engine.Retry {
+		w.refresh(s)
+	}
 	return answer.Option
+}
+
+// refresh takes up the user's edits to the plan in the middle of the work.
+func (w *work) refresh(s *engine.Scope) {
+	if w.reread(s); w.step == nil {
+		return
+	}
+	open := w.open()
+	i := slices.IndexFunc(open, func(t planfile.Task) bool { return t.Title == w.step.Title })
+	if i < 0 {
+		i = slices.IndexFunc(open, func(t planfile.Task) bool { return t.ID == w.step.ID })
+	}
+	if i >= 0 {
+		w.step = &open[i]
+		s.Mark(w.step.ID, journal.TaskRunning)
+	}
 }
