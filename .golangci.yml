@@ -29,7 +29,7 @@ linters:
             - {pkg: github.com/tewake/tewake/internal, desc: imports point down the layers}
         libraries:
           list-mode: lax
-          files: ["**/internal/config/**", "**/internal/git/**", "**/internal/proc/**", "**/internal/toolchain/**", "**/internal/planfile/**", "**/internal/rolefile/**", "!$test"]
+          files: ["**/internal/config/**", "**/internal/git/**", "**/internal/proc/**", "**/internal/toolchain/**", "**/internal/planfile/**", "**/internal/designdoc/**", "**/internal/rolefile/**", "!$test"]
           allow:
             - github.com/tewake/tewake/internal/check
             - github.com/tewake/tewake/internal/fault
@@ -39,6 +39,7 @@ linters:
             - github.com/tewake/tewake/internal/slug
             - github.com/tewake/tewake/internal/text
             - github.com/tewake/tewake/internal/git$
+            - github.com/tewake/tewake/internal/designdoc$
             - github.com/tewake/tewake/internal/rolefile
           deny:
             - {pkg: github.com/tewake/tewake/internal, desc: imports point down the layers}
@@ -170,6 +171,7 @@ linters:
             - github.com/tewake/tewake/internal/git
             - github.com/tewake/tewake/internal/toolchain
             - github.com/tewake/tewake/internal/planfile
+            - github.com/tewake/tewake/internal/designdoc
             - github.com/tewake/tewake/internal/journal
             - github.com/tewake/tewake/internal/land
             - github.com/tewake/tewake/internal/engine
@@ -200,6 +202,7 @@ linters:
             - github.com/tewake/tewake/internal/proc
             - github.com/tewake/tewake/internal/toolchain
             - github.com/tewake/tewake/internal/planfile
+            - github.com/tewake/tewake/internal/designdoc
             - github.com/tewake/tewake/internal/journal
             - github.com/tewake/tewake/internal/status
             - github.com/tewake/tewake/internal/workspace
@@ -223,6 +226,7 @@ linters:
             - github.com/tewake/tewake/internal/slug
             - github.com/tewake/tewake/internal/text
             - github.com/tewake/tewake/internal/planfile
+            - github.com/tewake/tewake/internal/designdoc
             - github.com/tewake/tewake/internal/journal
             - github.com/tewake/tewake/internal/status
             - github.com/tewake/tewake/internal/app

@@ -12,6 +12,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
+
+	"github.com/tewake/tewake/internal/designdoc"
 )
 
 // scriptedAgent is a strict command agent. For a turn it runs the first of
@@ -39,12 +42,14 @@ const prelude = `
 await() { n=0; until [ -e "$WORK/$1" ]; do [ $((n += 1)) -lt 3000 ] || exit 9; sleep 0.02; done; }
 signal() { : >"$WORK/$1"; }
 first() { [ ! -e "$WORK/first.$1" ] && signal "first.$1"; }
+edit() { sed "$1" "$2" >"$2.new"; mv "$2.new" "$2"; }
 `
 
 type request struct {
 	Step, Role, Prompt, Inputs, Conversation string
 	Task                                     struct{ ID string }
 	Attempt                                  int
+	Writes                                   []string
 }
 
 func play(work string) error {
@@ -105,15 +110,25 @@ func (r request) playPart(work string) ([]byte, error) {
 		if err := appendLine(filepath.Join(work, "played"), name); err != nil {
 			return nil, err
 		}
-		cmd := exec.Command("sh", "-ec", prelude+string(part))
-		cmd.Env = append(os.Environ(), "TASK="+r.Task.ID, "ATTEMPT="+attempt, "STEP="+r.Step, "INPUTS="+r.Inputs, "CONVERSATION="+r.Conversation)
-		cmd.Stderr = os.Stderr
-		return cmd.Output()
+		return r.sh(string(part))
+	}
+	if len(designdoc.OwnedBy(r.Role)) > 0 {
+		if pause, err := time.ParseDuration(os.Getenv("DESIGN_TURN")); err == nil { // for benchmarks
+			time.Sleep(pause)
+		}
+		return r.design()
 	}
 	if slices.Contains([]string{"planner", "plan-writer", "implementer", "debugger"}, r.Role) {
 		return nil, fmt.Errorf("the scenario has no part for the %s", r.Role)
 	}
 	return nil, nil
+}
+
+func (r request) sh(script string) ([]byte, error) {
+	cmd := exec.Command("sh", "-ec", prelude+script)
+	cmd.Env = append(os.Environ(), "TASK="+r.Task.ID, "ATTEMPT="+strconv.Itoa(r.Attempt), "STEP="+r.Step, "INPUTS="+r.Inputs, "CONVERSATION="+r.Conversation)
+	cmd.Stderr = os.Stderr
+	return cmd.Output()
 }
 
 func appendLine(path, line string) error {

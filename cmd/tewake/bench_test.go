@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -8,17 +9,19 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/tewake/tewake/internal/demo"
+	"github.com/tewake/tewake/internal/designdoc/doctest"
 )
 
 // BenchmarkEightTasks takes a request to eight landed tasks, in a new repository
 // with no workspaces yet, and compares that with make doing only the sleeping.
 func BenchmarkEightTasks(b *testing.B) {
-	binary := filepath.Join(b.TempDir(), "tewake")
-	if out, err := exec.Command("go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
-		b.Fatalf("%v\n%s", err, out)
-	}
+	binary := build(b)
 	var ours, floor time.Duration
-	var peak int64
+	var peak float64
 	for b.Loop() {
 		b.StopTimer()
 		p := newProject(b, "testdata/eight.txtar")
@@ -31,17 +34,68 @@ func BenchmarkEightTasks(b *testing.B) {
 		ours += timed(b, run)
 		b.StopTimer()
 
-		peak = max(peak, run.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
+		peak = max(peak, peakMB(run))
 		if landed := p.run("git", "rev-list", "--count", "main..tewake/0001-build-eight"); landed != "8" {
 			b.Fatalf("%s tasks landed", landed)
 		}
 		b.StartTimer()
 	}
-	if runtime.GOOS == "linux" {
-		peak <<= 10 // it counts kilobytes
-	}
 	b.ReportMetric(ours.Seconds()/floor.Seconds(), "x-make")
-	b.ReportMetric(float64(peak)/1e6, "peak-MB")
+	b.ReportMetric(peak, "peak-MB")
+}
+
+// BenchmarkDesign compares a whole design, in turns of 2 s, with its critical path:
+// the requirements, waves A and B, the shared screen documents, the screens, wave
+// C and the review.
+func BenchmarkDesign(b *testing.B) {
+	const turn, path = 2 * time.Second, 7
+	binary := build(b)
+	var ours time.Duration
+	for b.Loop() {
+		run := newProject(b, "testdata/design.txtar").command("tewake", "design", "Book rooms", "--yes")
+		run.Path, run.Env = binary, append(run.Env, fmt.Sprint("DESIGN_TURN=", turn))
+		ours += timed(b, run)
+	}
+	b.ReportMetric(ours.Seconds()/float64(b.N)/(path*turn).Seconds(), "x-path")
+}
+
+// BenchmarkCheckDocs checks about 100 and 1,000 documents, with ten IDs each.
+func BenchmarkCheckDocs(b *testing.B) {
+	binary := build(b)
+	for _, documents := range []int{100, 1000} {
+		b.Run(fmt.Sprint(documents), func(b *testing.B) {
+			dir, archive := b.TempDir(), &txtar.Archive{}
+			for name, content := range doctest.Grown(demo.Documents(demo.Mended), 7*documents) {
+				archive.Files = append(archive.Files, txtar.File{Name: name, Data: []byte(content)})
+			}
+			if err := txtar.Write(archive, dir); err != nil {
+				b.Fatal(err)
+			}
+			var peak float64
+			for b.Loop() {
+				run := exec.Command(binary, "check-docs", dir)
+				timed(b, run)
+				peak = max(peak, peakMB(run))
+			}
+			b.ReportMetric(peak, "peak-MB")
+		})
+	}
+}
+
+func build(b *testing.B) string {
+	binary := filepath.Join(b.TempDir(), "tewake")
+	if out, err := exec.Command("go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
+		b.Fatalf("%v\n%s", err, out)
+	}
+	return binary
+}
+
+func peakMB(ended *exec.Cmd) float64 {
+	peak := float64(ended.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
+	if runtime.GOOS == "linux" {
+		peak *= 1024 // it counts kilobytes
+	}
+	return peak / 1e6
 }
 
 func timed(b *testing.B, cmd *exec.Cmd) time.Duration {

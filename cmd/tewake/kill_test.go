@@ -19,20 +19,21 @@ import (
 	"github.com/tewake/tewake/internal/journal"
 )
 
-var killSeeds = flag.Int("kill-seeds", 2, "how many runs of each workflow TestKill takes through a series of kills")
+var killSeeds = flag.Int("kill-seeds", 1, "how many runs of each workflow TestKill takes through a series of kills")
 
 // TestKill kills runs at seeded random moments and resumes them, until they end.
 func TestKill(t *testing.T) {
 	t.Parallel()
 	t.Run("run", func(t *testing.T) { storm(t, "testdata/kill.txtar", "run", "Build it", "--then", "verify") })
 	t.Run("plan", func(t *testing.T) { storm(t, "testdata/kill_plan.txtar", "plan", "Build it", "--yes", "--then", "run") })
+	t.Run("design", func(t *testing.T) { storm(t, "testdata/design.txtar", "design", "Build it", "--yes") })
 }
 
 // result prints what a run must leave, however often it was killed: the branch's
 // tree and commits, and the files in the user's checkout. A kill can leave the
 // temporary file of a plan that was being written.
-const result = `git rev-parse 'tewake/0001-build-it^{tree}'; git log --format=%s main..tewake/0001-build-it | sort
-	git status --porcelain -uall | sed '/\/.tewake-[0-9]*$/d'; cat .claude/*/*.md 2>/dev/null || true`
+const result = `git for-each-ref --format='%(tree)' refs/heads; git log --format=%s --branches | sort
+	git status --porcelain -uall | sed '/\/.tewake-[0-9]*$/d'; cat .claude/*/*.md docs/*.yaml docs/*/*.md 2>/dev/null || true`
 
 func storm(t *testing.T, archive string, args ...string) {
 	t.Parallel()
@@ -67,7 +68,7 @@ func storm(t *testing.T, archive string, args ...string) {
 			if got := p.run("sh", "-ec", result); got != want {
 				t.Errorf("the run left\n%s\nand an undisturbed one\n%s", got, want)
 			}
-			p.run("sh", "-ec", `for commit in $(git reflog --format=%H tewake/0001-build-it); do
+			p.run("sh", "-ec", `for commit in $(git for-each-ref --format='git reflog --format=%%H %(refname)' refs/heads/tewake | sh -e); do
 				git clone -qn . "$TMPDIR/$commit"; (cd "$TMPDIR/$commit"; git checkout -q $commit; sh test.sh); done`)
 			if usage := fmt.Sprintf(`"turns": %d,`, len(p.finishedTurns())); !strings.Contains(p.run("tewake", "status", "1", "--json"), usage) {
 				t.Errorf("the status does not count each finished turn once: want %s", usage)

@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/tewake/tewake/internal/designdoc"
 	"github.com/tewake/tewake/internal/engine"
 	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/journal"
@@ -78,7 +79,11 @@ func (a *App) post(r *journal.Run, q journal.Question, reply string, channel jou
 
 // parseReply splits a reply into the option that it begins with and a comment.
 func parseReply(q journal.Question, reply string) (option, comment string, err error) {
-	reply = strings.TrimSpace(reply)
+	if reply = strings.TrimSpace(reply); q.Kind == journal.Stack {
+		if _, err := (designdoc.Stack{}).With(reply); reply != "" && (err == nil || strings.Contains(reply, "=")) && !strings.HasPrefix(strings.ToLower(reply), engine.Approve) {
+			reply = engine.Approve + " " + reply
+		}
+	}
 	longestFirst := slices.SortedStableFunc(slices.Values(q.Options), func(a, b string) int { return len(b) - len(a) })
 	for _, o := range longestFirst {
 		if o == "" || len(reply) < len(o) || !strings.EqualFold(reply[:len(o)], o) {
@@ -92,7 +97,10 @@ func parseReply(q journal.Question, reply string) (option, comment string, err e
 		if o == engine.Revise && (q.Kind == journal.Approval || q.Kind == journal.Reply) && comment == "" {
 			return "", "", fault.New("revise needs a comment").Remedy("Say what should change, as in `revise use the existing cache`.")
 		}
-		return o, comment, nil
+		if o == engine.Approve && q.Kind == journal.Stack {
+			_, err = designdoc.Stack{}.With(comment)
+		}
+		return o, comment, err
 	}
 	switch {
 	case reply == "":

@@ -219,7 +219,7 @@ func (j *Job) stage(ctx context.Context, executor *turn.Local, stage journal.Sta
 	env := engine.Env{
 		Run: j.run, Stage: stage, Scope: scope, Repo: a.repo, Executor: executor, Config: cfg,
 		Cast: j.cast.player, Installed: installed, Yes: j.settings.Flags.Yes, Progress: a.Progress, Waiting: j.announce,
-		Remote: j.remote, Committer: executor, Watch: j.watch,
+		Remote: j.remote, Committer: executor, Watch: j.watch, Reference: j.request.reference(),
 	}
 	if a.Prompt != nil {
 		env.Prompt = func(ctx context.Context, q journal.Question) bool { return a.prompt(ctx, j.run, q) }

@@ -7,6 +7,7 @@ import (
 	"github.com/tewake/tewake/internal/config"
 	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/workflow/design"
 	"github.com/tewake/tewake/internal/workflow/plan"
 	"github.com/tewake/tewake/internal/workflow/release"
 	"github.com/tewake/tewake/internal/workflow/run"
@@ -16,9 +17,12 @@ import (
 type request struct {
 	run.Request
 	// From is where the user's checkout stood when the run took its base.
-	From    git.Position    `json:"from,omitzero"`
-	Plan    plan.Options    `json:"plan,omitzero"`
-	Release release.Options `json:"release,omitzero"`
+	From   git.Position   `json:"from,omitzero"`
+	Plan   plan.Options   `json:"plan,omitzero"`
+	Design design.Options `json:"design,omitzero"`
+	// Documents is the design that Implements is about.
+	Documents pinnedDesign    `json:"documents,omitzero"`
+	Release   release.Options `json:"release,omitzero"`
 	// PlanFile is the user's file that the plan is in, if there is one.
 	PlanFile string `json:"plan_file,omitempty"`
 	// Built says that `run` builds the plan, so that a team need not.

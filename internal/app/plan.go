@@ -23,14 +23,15 @@ type PlanRequest struct {
 	Full  bool
 	Dirty bool
 	OnRed string // for building it
+	Implementing
 }
 
 // Plan returns the job of a new plan. With --then run, the same run builds it.
 func (a *App) Plan(ctx context.Context, req PlanRequest, opts Options) (*Job, error) {
-	if strings.TrimSpace(req.Text) == "" {
+	if strings.TrimSpace(req.Text) == "" && len(req.Implements) == 0 {
 		return nil, fault.New("the request is empty").Remedy("Say what to plan, as in `tewake plan \"move sessions to Redis\"`, or give --file.")
 	}
-	r, title, err := a.request(RunRequest{Text: req.Text, OnRed: req.OnRed})
+	r, title, err := a.request(RunRequest{Text: req.Text, OnRed: req.OnRed, Implementing: req.Implementing})
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +39,7 @@ func (a *App) Plan(ctx context.Context, req PlanRequest, opts Options) (*Job, er
 	if err != nil {
 		return nil, err
 	}
-	r.Plan, r.Approved = plan.Options{Out: out, Full: req.Full}, true // by the time that it is built
+	r.Plan, r.Approved = plan.Options{Out: out, Full: req.Full, Implements: r.Implements}, true // by the time that it is built
 	return a.newRun(ctx, planCommand, r, title, req.Dirty, opts)
 }
 
@@ -122,6 +123,9 @@ func (j *Job) takeUpPlan(ctx context.Context, command string) error {
 	if j.commit = r.Base; now.Commit != j.request.From.Commit { // otherwise the base may hold --dirty files
 		j.commit = cmp.Or(now.Commit, r.Base)
 	}
+	if j.commit, err = j.withDocuments(ctx, j.commit); err != nil {
+		return err
+	}
 	j.request.From = now
 	pins, err := j.encode()
 	if err != nil {
@@ -167,6 +171,9 @@ func (j *Job) noteMissing(ctx context.Context) error {
 func built(r *journal.Run) error {
 	if r.Branch != "" {
 		return nil
+	}
+	if r.Workflow == designCommand {
+		return onlyDesign(r)
 	}
 	return fault.New("%s is a plan, and nothing of it has been built", r.ID).Remedy("Once it is approved, build it with `tewake run --plan %d`.", r.Number)
 }

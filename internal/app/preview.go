@@ -9,6 +9,7 @@ import (
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/planfile"
 	"github.com/tewake/tewake/internal/role"
+	"github.com/tewake/tewake/internal/workflow/design"
 )
 
 // Preview is what a job would do: the output of --dry-run. Its slices are never nil.
@@ -71,6 +72,9 @@ func (j *Job) Preview(ctx context.Context) (Preview, error) {
 	}
 	if building && !j.request.Built { // a team takes one step at a time
 		p.Waves = slices.AppendSeq([][]planfile.Task{}, slices.Chunk(slices.Concat(p.Waves...), 1))
+	}
+	if slices.Contains(j.commands, designCommand) { // which runs no check
+		p.Setup, p.Checks, p.Waves = []string{}, []check.Spec{}, planfile.Waves(design.Tasks(j.request.Design.Mode))
 	}
 	request := j.request
 	request.Tasks = tasks

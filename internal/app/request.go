@@ -11,12 +11,12 @@ import (
 	"strings"
 
 	"github.com/tewake/tewake/internal/fault"
-	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/planfile"
 	"github.com/tewake/tewake/internal/status"
 	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/workflow/run"
+	"github.com/tewake/tewake/internal/workflow/steps"
 )
 
 // RunRequest is what `tewake run` is asked for.
@@ -27,6 +27,7 @@ type RunRequest struct {
 	Confirm     bool
 	OnRed       string
 	Dirty       bool // start from the checkout as it is, not from HEAD
+	Implementing
 }
 
 // request returns req as the workflow takes it, and the run's title.
@@ -34,6 +35,12 @@ func (a *App) request(req RunRequest) (r request, title string, err error) {
 	r.Request = run.Request{Text: a.masker.String(strings.TrimSpace(req.Text)), Parallelize: req.Parallelize, Confirm: req.Confirm, OnRed: req.OnRed}
 	if options := run.OnRedOptions(); r.OnRed != "" && !slices.Contains(options, r.OnRed) {
 		return r, "", fault.New("--on-red: there is no choice %q", r.OnRed).Remedy("Give one of %s.", strings.Join(options, ", "))
+	}
+	if req.Plan == "" {
+		if err := a.pinDesign(&r, req.Implementing); err != nil {
+			return r, "", err
+		}
+		r.Text = cmp.Or(r.Text, r.Documents.Request)
 	}
 	title = strings.TrimLeft(text.FirstLine(r.Text), "# ")
 	if req.Plan == "" {
@@ -52,16 +59,26 @@ func (a *App) request(req RunRequest) (r request, title string, err error) {
 		t := &r.Tasks[i]
 		t.Title, t.Description, t.DoneWhen = a.masker.String(t.Title), a.masker.String(t.Description), a.masker.String(t.DoneWhen)
 	}
+	if len(req.Implements) == 0 && len(given.implements) > 0 {
+		r.Implements, r.Documents = given.implements, given.documents
+	} else if err == nil {
+		err = a.pinDesign(&r, req.Implementing)
+	}
+	if uncovered := steps.Covers(r.Tasks, r.Implements); err == nil && len(r.Tasks) > 0 && uncovered != nil {
+		err = fault.New("%s: %v", req.Plan, uncovered).Remedy("Mend the plan, or leave those out of --implements.")
+	}
 	return r, text.Line(cmp.Or(title, a.masker.String(given.title)), 200), err
 }
 
 // givenPlan is what --plan names. It has no tasks if code cannot read it.
 type givenPlan struct {
 	planfile.Plan
-	title    string
-	request  string // of the run that it comes from
-	approved bool
-	file     string // of the user's, that holds it
+	title      string
+	request    string // of the run that it comes from
+	approved   bool
+	file       string // of the user's, that holds it
+	implements []string
+	documents  pinnedDesign
 }
 
 // readPlan reads the file of that name or, if there is none, that run's plan.
@@ -90,7 +107,10 @@ func (a *App) planOf(r *journal.Run) (given givenPlan, err error) {
 	if err != nil {
 		return given, err
 	}
-	given = givenPlan{title: r.Title, request: p.request.Text, approved: p.request.Approved}
+	given = givenPlan{title: r.Title, request: p.request.Text, approved: p.request.Approved, implements: p.request.Implements, documents: p.request.Documents}
+	if r.Workflow == designCommand {
+		return given, onlyDesign(r)
+	}
 	if r.Workflow == planCommand {
 		if given.Plan, err = approvedPlan(r); err == nil {
 			given.file, err = a.fileOf(r, given.Text)
@@ -112,17 +132,11 @@ func (a *App) resolveFiles(ctx context.Context, tasks []planfile.Task, commit st
 	if len(tasks) == 0 {
 		return nil, nil
 	}
-	var paths []string
-	if commit != "" {
-		files, err := a.repo.Files(ctx, commit)
-		if err != nil {
-			return nil, err
-		}
-		if paths, err = git.AllPaths(files); err != nil {
-			return nil, err
-		}
+	if commit == "" {
+		return planfile.Resolve(tasks, nil), nil
 	}
-	return planfile.Resolve(tasks, paths), nil
+	paths, err := a.pathsOf(ctx, commit)
+	return planfile.Resolve(tasks, paths), err
 }
 
 // ReadPlan reads a plan's file. It needs no repository.

@@ -16,7 +16,7 @@ func (a *App) Resume(ctx context.Context, ref string, opts Options) (*Job, error
 	if err != nil {
 		return nil, err
 	}
-	after := planCommand
+	after := r.Workflow
 	if r.Branch != "" { // so that the command which began to build can be repeated
 		after, opts.Then = runCommand, slices.DeleteFunc(slices.Clone(opts.Then), func(name string) bool {
 			return name == runCommand || name == teamCommand && slices.ContainsFunc(stages, func(s journal.Stage) bool { return s.Command == name })

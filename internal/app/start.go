@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path"
@@ -93,7 +94,7 @@ func (a *App) newRun(ctx context.Context, command string, req request, title str
 		return nil, err
 	}
 	uncommitted = slices.DeleteFunc(uncommitted, func(name string) bool {
-		return name == req.PlanFile || strings.HasPrefix(name, path.Dir(plan.DefaultOut)+"/") || strings.HasPrefix(name, path.Dir(plansFolder)+"/")
+		return strings.HasPrefix(name, cmp.Or(req.Design.Out, req.Documents.Folder)+"/") || name == req.PlanFile || strings.HasPrefix(name, path.Dir(plan.DefaultOut)+"/") || strings.HasPrefix(name, path.Dir(plansFolder)+"/")
 	})
 	if len(uncommitted) > 0 && dirty {
 		job.notes = append(job.notes, "the run starts from a commit with your uncommitted files: "+text.Some(uncommitted))
@@ -141,6 +142,9 @@ func (j *Job) create(ctx context.Context, title string, dirty bool) (err error) 
 			return err
 		}
 	}
+	if j.commit, err = j.withDocuments(ctx, j.commit); err != nil {
+		return err
+	}
 	pins, err := j.encode()
 	if err != nil {
 		return err
@@ -155,7 +159,7 @@ func (j *Job) create(ctx context.Context, title string, dirty bool) (err error) 
 		}
 	}
 	n := journal.NewRun{Workflow: j.commands[0], Slug: slug.Make(title), Title: title, Base: j.commit, After: taken, Pins: pins, Next: j.commands[1:]}
-	if n.Workflow != planCommand {
+	if builds(n.Workflow) {
 		n.BranchPrefix = branchPrefix
 	}
 	j.run, j.lock, err = a.journal.Begin(n)

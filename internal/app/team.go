@@ -38,6 +38,9 @@ func (a *App) Team(ctx context.Context, req RunRequest, opts Options) (_ *Job, e
 	}
 	if _, err := os.Stat(req.Plan); errors.Is(err, fs.ErrNotExist) {
 		if r, err := a.find(req.Plan); err == nil && r.Branch != "" {
+			if len(req.Implements) > 0 {
+				return nil, fault.New("--implements is for a new run, and %s has begun", r.ID).Remedy("Leave it out: a run keeps its requirements.")
+			}
 			return a.teamOn(ctx, r.ID, opts)
 		}
 	} else if req.Plan, err = a.planOrItsRun(req.Plan); err != nil {

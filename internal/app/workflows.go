@@ -10,6 +10,7 @@ import (
 	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/role"
+	"github.com/tewake/tewake/internal/workflow/design"
 	"github.com/tewake/tewake/internal/workflow/plan"
 	"github.com/tewake/tewake/internal/workflow/run"
 	"github.com/tewake/tewake/internal/workflow/ship"
@@ -26,6 +27,7 @@ const (
 	shipCommand   = "ship"
 	teamCommand   = journal.TeamCommand
 
+	designCommand  = "design"  // which stands alone
 	disbandCommand = "disband" // which only the user's own word starts
 )
 
@@ -41,6 +43,10 @@ var workflows = map[string]workflow{
 	planCommand: {
 		func(req request) []steps.Share { return plan.Outline(req.Plan) },
 		func(j *Job, s *engine.Scope) { plan.Plan(s, j.request.Text, j.request.Plan, j.cast.cfg.Language) },
+	},
+	designCommand: {
+		func(req request) []steps.Share { return design.Outline(req.Design) },
+		func(j *Job, s *engine.Scope) { design.Design(s, j.request.Text, j.request.Design, j.cast.cfg.Language) },
 	},
 	runCommand: {
 		func(req request) []steps.Share { return run.Outline(req.Request) },
@@ -99,7 +105,7 @@ func knownNames() (names config.Names) {
 
 // allRoles returns each role of every workflow once, with the most access that it has.
 func allRoles() (roles []role.Spec) {
-	for _, share := range outline(request{}, commandOrder) {
+	for _, share := range outline(request{}, append(commandOrder, designCommand)) {
 		if i := slices.IndexFunc(roles, func(r role.Spec) bool { return r.Name == share.Role.Name }); i < 0 {
 			roles = append(roles, share.Role)
 		} else if share.Role.Access == role.Write && roles[i].Access != role.Write {
@@ -116,6 +122,8 @@ func follow(command string, next []string) (all []string, err error) {
 		at := slices.Index(commandOrder, command)
 		later := commandOrder[at+1:]
 		switch {
+		case command == designCommand:
+			return nil, fault.New("--then: nothing can follow design").Remedy("Read the documents, and then build some with `tewake run --implements FR-001`.")
 		case at < 0 || len(later) == 0:
 			return nil, fault.New("--then: nothing can follow %s", command).Remedy("Put %s last.", command)
 		case command == planCommand && name != runCommand && name != teamCommand:

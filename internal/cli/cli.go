@@ -85,8 +85,8 @@ RUN is a run's id, its number, or "last".`,
 		}
 	}
 	cobra.EnableCommandSorting = false
-	group("Work", c.run(), c.plan(), c.verify(), c.apply(), c.ship(), c.team())
-	group("Look", c.status(), c.logs(), c.diff(), c.tasks(), c.roles())
+	group("Work", c.run(), c.plan(), c.design(), c.verify(), c.apply(), c.ship(), c.team())
+	group("Look", c.status(), c.logs(), c.diff(), c.tasks(), c.checkDocs(), c.roles())
 	group("Steer", c.answer(), c.feedback(), c.resume(), c.cancel(), c.disband())
 	root.AddCommand(c.demo(), c.clean(), c.version())
 	root.InitDefaultCompletionCmd()

@@ -22,6 +22,7 @@ a real agent does the same job, at its usual cost.`,
 	}, demo.Run, c.demoRun)
 	cmd.AddCommand(
 		c.demoCommand(&cobra.Command{Use: "team", Short: "Watch a standing team build a plan, take feedback and disband"}, demo.Team, c.demoTeam),
+		c.demoCommand(&cobra.Command{Use: "design", Short: "Watch a design being written, and its gate send two faults back"}, demo.Design, c.demoDesign),
 		&cobra.Command{
 			Use: "scripted-agent", Hidden: true, Args: expects(0, 0),
 			RunE: func(*cobra.Command, []string) error { return demo.Play(c.stdin, c.stdout) },
@@ -57,6 +58,13 @@ func (c *cli) demoTeam() rehearsal {
 			return a.Disband(ctx, "1", opts)
 		},
 	}
+}
+
+func (c *cli) demoDesign() rehearsal {
+	return rehearsal{func(ctx context.Context, a *app.App, opts app.Options) (*app.Job, error) {
+		opts.Yes = true
+		return a.Design(ctx, app.DesignRequest{Text: demo.Brief, Stack: demo.Stack}, opts)
+	}}
 }
 
 // demoCommand makes cmd carry out jobs on a new sample project.

@@ -28,6 +28,7 @@ with "tewake run --plan RUN". TASK may be "-" for standard input.`,
 	f.BoolVar(&req.Full, "full", false, "call the whole team, however small the change")
 	f.BoolVar(&req.Dirty, "dirty", false, "include your uncommitted files")
 	f.StringVar(&req.OnRed, "on-red", "", "with --then run, the `answer` if the checks fail before any change")
+	implementsFlags(cmd, &req.Implementing)
 	releaseFlags(cmd, &release, true)
 	return c.jobCommand(cmd, func(ctx context.Context, a *app.App, args []string, opts app.Options) (_ *app.Job, err error) {
 		if req.Text, err = c.readText(args, file); err != nil {

@@ -53,6 +53,7 @@ wrote. Given a run that has built, it stands on that run's pull request.`,
   tewake disband last`,
 		Args: expects(0, 1),
 	}
+	implementsFlags(cmd, &req.Implementing)
 	releaseFlags(cmd, &release, false)
 	cmd.Flags().StringVar(&req.OnRed, "on-red", "", "the `answer` if the checks fail before any change: fix, tolerate or abort")
 	cmd.Flags().BoolVar(&req.Dirty, "dirty", false, "include your uncommitted files")

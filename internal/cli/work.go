@@ -99,6 +99,7 @@ and your checkout is not changed. TASK may be "-" for standard input.`,
 	f.BoolVar(&req.Confirm, "confirm", false, "wait for your approval of the plan")
 	f.StringVar(&req.OnRed, "on-red", "", "the `answer` if the checks fail before any change: fix, tolerate or abort")
 	f.BoolVar(&req.Dirty, "dirty", false, "include your uncommitted files")
+	implementsFlags(cmd, &req.Implementing)
 	releaseFlags(cmd, &release, true)
 	return c.jobCommand(cmd, func(ctx context.Context, a *app.App, args []string, opts app.Options) (_ *app.Job, err error) {
 		if req.Text, err = c.readText(args, file); err != nil {

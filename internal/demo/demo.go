@@ -20,6 +20,8 @@ import (
 const (
 	Request  = "Add temperature and weight conversions, and a list command that names every conversion."
 	Plan     = "plan.md" // the same, for a team
+	Brief    = "An app for booking the office's six meeting rooms, so that no room is ever booked twice."
+	Stack    = "backend=Go,database=PostgreSQL"
 	Feedback = "A weight cannot be negative, so refuse that. And why are there no decimals?"
 )
 
@@ -53,6 +55,12 @@ they conflict.`,
 forge, so the checks stand in for CI. Watch a team build a plan step by step,
 take feedback, and disband.`,
 		Job: "$ tewake team " + Plan, project: Run.project, firstCommit: Run.firstCommit,
+	}
+	Design = Scene{
+		Intro: scripted + `The checker, the blackboard and the gate are real.
+Watch three waves write a design. The gate finds two faults, one by code and one
+by its reviewer, and sends each back to its owner. The demo approves for you.`,
+		Job: "Brief: " + Brief, project: "rooms", firstCommit: "Begin",
 	}
 )
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/tewake/tewake/internal/designdoc"
 	"github.com/tewake/tewake/internal/role"
 )
 
@@ -28,6 +29,7 @@ type turn struct {
 	Role    string              `json:"role"`
 	Task    struct{ ID string } `json:"task"`
 	Attempt int                 `json:"attempt"`
+	Writes  []string            `json:"writes"`
 }
 
 // result has the fields of every role's result.
@@ -54,6 +56,10 @@ func Play(in io.Reader, out io.Writer) error {
 		return fmt.Errorf("read the turn: %w", err)
 	}
 	time.Sleep(pace)
+	if len(designdoc.OwnedBy(t.Role)) > 0 {
+		r, err := WriteDesign(t.Role, t.Writes, t.Attempt)
+		return cmp.Or(err, json.NewEncoder(out).Encode(map[string]json.RawMessage{"result": r}))
+	}
 	r, err := t.play()
 	if err != nil {
 		return err

@@ -45,6 +45,12 @@ type Player struct {
 	Instructions string
 }
 
+// Reference is material that every turn of a run gets.
+type Reference struct {
+	Prompt string
+	Files  []File
+}
+
 // Env is what a stage of a run is carried out with. Whatever a step takes from
 // it is part of that step's outcome, so it may differ from resume to resume.
 type Env struct {
@@ -60,6 +66,7 @@ type Env struct {
 	Committer Committer
 	Config    config.Config
 	Cast      func(role.Spec) Player
+	Reference Reference
 	// Installed reports whether a program can be found, for detecting checks.
 	Installed func(program string) bool
 	// Yes takes each question's default.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -44,11 +45,16 @@ func (s *Scope) exchange(req turn.Request, judge func(*exchange)) exchange {
 		if player.Skip {
 			return exchange{Skipped: true}
 		}
-		suite, err := x.suite(x.ctx, "", req.Commit)
-		s.must(err)
+		if !req.Role.Prose {
+			suite, err := x.suite(x.ctx, "", req.Commit)
+			s.must(err)
+			req.Preparation = x.preparation(suite)
+		}
 		req.Agent, req.Model, req.Tools = player.Agent, player.Model, player.Tools
 		req.Role.Instructions = cmp.Or(player.Instructions, req.Role.Instructions)
-		req.Preparation = x.preparation(suite)
+		if x.Reference.Prompt != "" {
+			req.Prompt, req.Files = x.Reference.Prompt+"\n\n"+req.Prompt, slices.Concat(req.Files, x.Reference.Files)
+		}
 		req.Timeout, req.Idle = time.Duration(x.Config.Timeouts.Turn), time.Duration(x.Config.Timeouts.Idle)
 		if p.Data != nil {
 			req.Earlier = decode[turn.Progress](s, p.Key, p.Data)

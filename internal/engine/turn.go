@@ -45,6 +45,10 @@ type Input[R role.Result] struct {
 	// Accept finds what is wrong with a result in this context. The error's text
 	// goes back to the model.
 	Accept func(R) error
+	// Inspect is Accept for a result together with the commit that came with it.
+	Inspect func(result R, commit string) error
+	// Retries, if set, bounds how often the user may have a failed agent try again.
+	Retries int
 	// MayAsk lets a result that has questions pass as it is, since the role will
 	// be asked again.
 	MayAsk bool
@@ -76,7 +80,7 @@ func Turn[R role.Result](s *Scope, r role.Role[R], in Input[R]) Reply[R] {
 	s = s.within(req.Step)
 	guard := newGuard(s, in.Commit, in.Writes)
 	judge := func(e *exchange) {
-		if e.Invalid = invalid(in, e); e.Invalid != "" && in.Accept != nil {
+		if e.Invalid = invalid(in, e); e.Invalid != "" && (in.Accept != nil || in.Inspect != nil) {
 			s.alive() // a read that a signal cut short is no fault of the agent's
 		}
 		if declarer, ok := any(decode[R](s, req.Step, e.Result)).(role.Declarer); ok {
@@ -86,7 +90,7 @@ func Turn[R role.Result](s *Scope, r role.Role[R], in Input[R]) Reply[R] {
 		}
 	}
 
-	for followUps := 0; ; followUps++ {
+	for followUps, retries := 0, 0; ; followUps++ {
 		e := s.exchange(req, judge)
 		if e.Skipped {
 			return Reply[R]{Commit: in.Commit, Conversation: in.Conversation, Skipped: true}
@@ -107,7 +111,7 @@ func Turn[R role.Result](s *Scope, r role.Role[R], in Input[R]) Reply[R] {
 			e.Failure = &agent.Failure{Kind: agent.Crash, Message: fmt.Sprintf("no valid result after %d follow-ups: %s", maxFollowUps, e.Invalid)}
 		}
 
-		answer := s.askAfterFailure(r.Spec, in.Task, e.Failure)
+		answer := s.askAfterFailure(r.Spec, in.Task, e.Failure, in.Retries == 0 || retries < in.Retries)
 		if answer.Option == Skip {
 			if !r.Essential {
 				s.Remark("%s was skipped after it failed", s.key)
@@ -120,7 +124,7 @@ func Turn[R role.Result](s *Scope, r role.Role[R], in Input[R]) Reply[R] {
 		if answer.Text != "" {
 			req.Prompt += "\n\n## From the user\n\n" + answer.Text
 		}
-		req.FollowUp, followUps = "", -1
+		req.FollowUp, followUps, retries = "", -1, retries+1
 	}
 }
 
@@ -137,6 +141,9 @@ func invalid[R role.Result](in Input[R], e *exchange) string {
 		if err = result.Validate(); err == nil && in.Accept != nil {
 			err = in.Accept(result)
 		}
+		if err == nil && in.Inspect != nil {
+			err = in.Inspect(result, e.Commit)
+		}
 	}
 	e.summary = result.Common().Summary
 	if err != nil {
@@ -146,7 +153,7 @@ func invalid[R role.Result](in Input[R], e *exchange) string {
 }
 
 // askAfterFailure returns the user's retry or skip.
-func (s *Scope) askAfterFailure(r role.Spec, task *Task, failure *agent.Failure) Answer {
+func (s *Scope) askAfterFailure(r role.Spec, task *Task, failure *agent.Failure, mayRetry bool) Answer {
 	q := journal.Question{Kind: journal.AgentFailure, Options: []string{Retry, Skip, Abort}}
 	who, skip := "The "+r.Name, "skip goes on without this turn; "
 	if task != nil {
@@ -159,8 +166,12 @@ func (s *Scope) askAfterFailure(r role.Spec, task *Task, failure *agent.Failure)
 	case r.Essential:
 		q.Options, skip = []string{Retry, Abort}, ""
 	}
-	q.Text = fmt.Sprintf("%s failed (%s): %s\nSee `tewake logs %d %s`. retry goes on from where it stopped; %sabort stops the run.\nIf the cause is in tewake.yaml, mend it and resume with --reload.",
-		who, failure.Kind, text.Line(failure.Message, 600), s.x.Run.Number, s.key, skip)
+	retry := "retry goes on from where it stopped; "
+	if !mayRetry && skip != "" {
+		q.Options, retry = q.Options[1:], ""
+	}
+	q.Text = fmt.Sprintf("%s failed (%s): %s\nSee `tewake logs %d %s`. %s%sabort stops the run.\nIf the cause is in tewake.yaml, mend it and resume with --reload.",
+		who, failure.Kind, text.Line(failure.Message, 600), s.x.Run.Number, s.key, retry, skip)
 	return s.Decide(Question{Question: q}, "aborted after the "+r.Name+" failed")
 }
 

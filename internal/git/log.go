@@ -54,3 +54,25 @@ func (r *Repo) Patches(ctx context.Context, w io.Writer, span Span) error {
 	}, args...)})
 	return err
 }
+
+// Trailed is a commit with the values of one of its trailers.
+type Trailed struct {
+	Commit string
+	Values string // joined by commas
+}
+
+// Trailers returns the commits of a span that have a trailer with that key, oldest first.
+func (r *Repo) Trailers(ctx context.Context, span Span, key string) (all []Trailed, err error) {
+	args, err := span.args()
+	if err != nil {
+		return nil, err
+	}
+	format := "--format=%H %(trailers:key=" + key + ",valueonly,unfold,separator=%x2C)"
+	out, err := r.git(ctx, append([]string{"rev-list", "--no-merges", "--no-commit-header", "--reverse", format}, args...)...)
+	for _, line := range lines(out) {
+		if commit, values, _ := strings.Cut(line, " "); values != "" {
+			all = append(all, Trailed{commit, values})
+		}
+	}
+	return all, err
+}

@@ -33,10 +33,13 @@ func (r *Repo) Restore(ctx context.Context, commit, from string, paths []string)
 	return r.edit(ctx, commit, edits, "Restore files")
 }
 
-// WithFiles returns a child of commit that has these contents, by path, or
-// commit itself if it has them already.
-func (r *Repo) WithFiles(ctx context.Context, commit string, files map[string]string) (string, error) {
+// WithFiles returns a child of commit that has these contents, by path, and
+// lacks the files of without; or commit itself if it is so already.
+func (r *Repo) WithFiles(ctx context.Context, commit string, files map[string]string, without ...string) (string, error) {
 	var edits []string
+	for _, name := range without {
+		edits = append(edits, fmt.Sprintf("0 %s\t%s", strings.Repeat("0", len(commit)), name))
+	}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		blob, err := r.run(ctx, call{stdin: files[name], args: []string{"hash-object", "-w", "--stdin"}})
 		if err != nil {

@@ -15,6 +15,8 @@ type Delivery struct {
 	// Commit is the newest of them, and Pushed the newest that the remote has.
 	Commit string `json:"commit,omitempty"`
 	Pushed string `json:"pushed,omitempty"`
+	// Source is the commit of the run's branch that they were last made from.
+	Source string `json:"source,omitempty"`
 	// Local is where tewake last put the branch that holds them in this repository.
 	Local string `json:"local,omitempty"`
 	// Merged holds the commits of others that the run's branch has taken in.

@@ -22,7 +22,9 @@ const (
 	SlowCI       QuestionKind = "ci_timeout"
 	Dispute      QuestionKind = "dispute" // between members, or with feedback
 	Reply        QuestionKind = "reply"
-	BadPlan      QuestionKind = "plan_unreadable"
+	Unreadable   QuestionKind = "unreadable" // a file that the user has edited
+	Stack        QuestionKind = "stack"
+	Rollback     QuestionKind = "rollback"
 )
 
 // Fails reports whether a run that stops at such a question has failed, rather

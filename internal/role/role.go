@@ -43,6 +43,8 @@ type Spec struct {
 	// skipped in the configuration.
 	Essential bool
 	Abilities []Ability
+	// Prose marks a role that writes only documents, so its workspace needs no set-up.
+	Prose bool
 	// Talks gives its results a place for messages to other members.
 	Talks bool
 	// Owns says, for people, what a role with write access may change.

@@ -126,7 +126,9 @@ func Of(r *journal.Run) (Run, error) {
 }
 
 // Buildable reports whether the run is an approved plan that it has not built.
-func (s Run) Buildable() bool { return s.Branch == nil && s.State == journal.Done }
+func (s Run) Buildable() bool {
+	return s.Workflow == "plan" && s.Branch == nil && s.State == journal.Done
+}
 
 // QuestionOf returns q as views show it.
 func QuestionOf(q journal.Question) Question {

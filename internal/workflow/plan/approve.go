@@ -8,6 +8,7 @@ import (
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/planfile"
 	"github.com/tewake/tewake/internal/text"
+	"github.com/tewake/tewake/internal/workflow/steps"
 )
 
 // approved publishes the plan and asks the user. What they approve is the file
@@ -58,6 +59,9 @@ func (t *team) adopt(file engine.Imported) (problems []string) {
 		return nil
 	}
 	tasks, wrong := t.project.ground(t.published, file.Text)
+	if err := steps.Covers(tasks, t.implements); err != nil && len(wrong) == 0 {
+		wrong = []error{err}
+	}
 	for _, err := range wrong {
 		problems = append(problems, err.Error())
 	}

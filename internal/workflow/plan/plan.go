@@ -13,6 +13,8 @@ type Options struct {
 	Out string `json:"out"`
 	// Full has the whole team work, however small the change.
 	Full bool `json:"full,omitempty"`
+	// Implements holds the requirements of a design, each of which needs a step.
+	Implements []string `json:"implements,omitempty"`
 }
 
 // DefaultOut is Options.Out unless the user gives another.
@@ -27,7 +29,7 @@ const ApprovedFile = "plan.md"
 // Plan returns once the user has approved a plan. Its steps are the run's tasks.
 func Plan(s *engine.Scope, request string, opts Options, language string) {
 	t := newTeam(s, request, opts.Out, language)
-	if opts.Full || !t.isSmall() {
+	if t.implements = opts.Implements; opts.Full || !t.isSmall() {
 		t.research()
 		t.discuss()
 	}

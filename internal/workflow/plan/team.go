@@ -14,10 +14,11 @@ import (
 
 // team is the five roles, and what they have worked out so far.
 type team struct {
-	s        *engine.Scope
-	request  string
-	language string // of the plan's headings: en or ja
-	project  project
+	s          *engine.Scope
+	request    string
+	language   string // of the plan's headings: en or ja
+	project    project
+	implements []string
 
 	experts           []*member // those who research
 	architect, writer *member

@@ -52,5 +52,5 @@ func (t *team) soundDraft(d draft) error {
 	if len(problems) == 0 {
 		_, problems = t.project.ground("plan.md", t.render(d))
 	}
-	return errors.Join(problems...)
+	return errors.Join(append(problems, steps.Covers(tasks, t.implements))...)
 }

@@ -77,7 +77,8 @@ func (r *Release) Propose(s *engine.Scope, d Description, checks check.Report, d
 	section := prompts.Render("checks-"+text.Language(r.Request.Text+r.Request.Title, r.Request.Language), struct {
 		Commit string
 		Checks check.Report
-	}{git.Short(r.Pushed), checks})
+		Trace  []traced
+	}{git.Short(r.Pushed), checks, r.trace(s)})
 	want := forge.NewPull{
 		Branch: r.Branch, Base: r.Route.Base, Draft: draft, Title: cmp.Or(d.Title, r.Pull.Title, r.Request.Title),
 		Body: strings.TrimSpace(string(words[:min(len(words), maxBody)]) + "\n\n" + checksMark + "\n" + section),

@@ -15,6 +15,7 @@ import (
 	"github.com/tewake/tewake/internal/engine"
 	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/planfile"
 	"github.com/tewake/tewake/internal/remote"
 )
 
@@ -35,6 +36,9 @@ type Request struct {
 	Plan     string // the document, if there is one
 	PlanFile string // the user's, if there is one
 	Language string // as configured
+	// Implements holds the requirements of a design that Tasks are for.
+	Implements []string
+	Tasks      []planfile.Task
 	// Unbuilt holds the titles of the plan's tasks that have not landed.
 	Unbuilt []string
 }

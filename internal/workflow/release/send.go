@@ -57,7 +57,7 @@ func (r *Release) Send(s *engine.Scope, head string, write func(Draft) Commits) 
 		if words == nil {
 			words = new(write(r.draft(s, l.Tip, head, paths)))
 		}
-		req.Parts = slices.Concat(req.Parts, words.parts(head, paths))
+		req.Parts = slices.Concat(req.Parts, r.withTrailers(s, head, words.parts(head, paths)))
 		r.name(s, *words)
 	}
 	r.name(s, Commits{}) // if there are only merges
@@ -81,6 +81,7 @@ func (r *Release) Send(s *engine.Scope, head string, write func(Draft) Commits) 
 		sent.Evidence = steps.CheckEvidence(check.Report{*made.Refusal}, "when the work was committed, with the project's own git hooks. Mend what it complains of, and never the hook")
 		sent.Complaint, r.last.refusal = made.Refusal.Excerpt, sent.Evidence
 	default:
+		r.Source = head
 		r.keep(s, made.Tip, l.Parent)
 		sent.Done = made.Changed == "" && (!r.Pushes() || r.push(s))
 	}

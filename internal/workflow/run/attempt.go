@@ -67,7 +67,8 @@ func (t *task) implement() bool {
 	}
 	t.claim = reply.Result
 	t.change.Take(reply.Commit, reply.Declared)
-	t.change.Message = steps.CommitMessage(t.Title, t.claim.Summary, "Tewake-Run: "+t.s.RunID(), "Tewake-Task: "+t.ID)
+	t.change.Message = steps.CommitMessage(t.Title, t.claim.Summary, "Tewake-Run: "+t.s.RunID(), "Tewake-Task: "+t.ID,
+		steps.ImplementsTrailer(steps.Implemented(t.Task, t.run.plan.Implements)))
 	t.log("implementer: " + t.claim.Summary)
 	return true
 }

@@ -22,6 +22,7 @@ func makePlan(s *engine.Scope, req Request, language string) steps.Plan {
 	p := &planning{s: s, request: req.Text, desk: desk, planner: steps.Seat(desk, planner), reviewer: steps.Appoint(desk, planReviewer)}
 	var objection *steps.Review
 	p.Tasks, p.Document, p.source, p.Approved = req.Tasks, req.PlanText, req.PlanText, req.Approved
+	p.Implements = req.Implements
 	confirm := req.Confirm
 	switch {
 	case len(req.Tasks) > 0:
@@ -88,7 +89,7 @@ func (p *planning) draft(objection *steps.Review) *steps.Review {
 			view.Evidence = []steps.Evidence{objection.Evidence()}
 		}
 		result := p.planner.Consult(s, engine.Input[planResult]{
-			Prompt: prompts.Render("plan", view), Files: slices.Concat(p.Files(), steps.FilesOf(view.Evidence)), Commit: s.Base(),
+			Prompt: prompts.Render("plan", view), Files: slices.Concat(p.Files(), steps.FilesOf(view.Evidence)), Commit: s.Base(), Accept: p.covers,
 		}).Result
 		p.adopt(result)
 
@@ -101,6 +102,8 @@ func (p *planning) draft(objection *steps.Review) *steps.Review {
 		}
 	}
 }
+
+func (p *planning) covers(r planResult) error { return steps.Covers(r.tasks(), p.Implements) }
 
 // adopt makes the planner's result the plan. The user's own text stays part of it.
 func (p *planning) adopt(result planResult) {

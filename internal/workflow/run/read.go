@@ -13,7 +13,7 @@ import (
 
 // read has the planner find the tasks in a document that code could not read.
 func (p *planning) read() {
-	result := p.planner.Consult(p.s, engine.Input[planResult]{Prompt: prompts.Render("read-plan", p.request), Files: p.Files(), Commit: p.s.Base()}).Result
+	result := p.planner.Consult(p.s, engine.Input[planResult]{Prompt: prompts.Render("read-plan", p.request), Files: p.Files(), Commit: p.s.Base(), Accept: p.covers}).Result
 	p.adopt(result)
 }
 

@@ -17,6 +17,8 @@ type Request struct {
 	PlanText string          `json:"plan_text,omitempty"`
 	// Approved says that the user approved the tasks, in `tewake plan`.
 	Approved bool `json:"approved,omitempty"`
+	// Implements holds the requirements of a design, each of which needs a task.
+	Implements []string `json:"implements,omitempty"`
 	// Parallelize has the planner work out the tasks' real blockers and files.
 	Parallelize bool `json:"parallelize,omitempty"`
 	// Confirm waits for the user to approve the plan.

@@ -13,5 +13,5 @@ func CommitMessage(subject, body string, trailers ...string) string {
 	if body = text.Line(body, 0); body != "" {
 		parts = append(parts, text.Wrap(body, 72))
 	}
-	return strings.Join(append(parts, strings.Join(trailers, "\n")), "\n\n") + "\n"
+	return strings.Join(append(parts, strings.TrimSpace(strings.Join(trailers, "\n"))), "\n\n") + "\n"
 }

@@ -12,7 +12,8 @@ type Plan struct {
 	Document    string
 	Exploration string
 	Decisions   []Decision
-	Approved    bool // by a person
+	Approved    bool     // by a person
+	Implements  []string `json:",omitempty"`
 
 	// Mending is the ID of the task that must make the base's Failures pass.
 	Mending  string

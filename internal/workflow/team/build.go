@@ -86,7 +86,11 @@ func (w *work) implement(s *engine.Scope, c *steps.Change, writes engine.Writes)
 	reply, ok := w.takeTurn(s, c, writes, "implement", view)
 	if ok {
 		w.claim = reply
-		c.Message = steps.CommitMessage(w.title, reply.Summary, "Tewake-Run: "+s.RunID())
+		var implemented []string
+		if w.step != nil {
+			implemented = steps.Implemented(*w.step, w.req.Implements)
+		}
+		c.Message = steps.CommitMessage(w.title, reply.Summary, "Tewake-Run: "+s.RunID(), steps.ImplementsTrailer(implemented))
 	}
 	return ok
 }

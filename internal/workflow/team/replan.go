@@ -71,7 +71,7 @@ func (t *team) reread(s *engine.Scope) {
 		if file.Missing {
 			s.Say(journal.Warn, "%s is gone; the team keeps the plan as it last was", name)
 		} else if s.Ask(engine.Question{About: text.Digest(file.Text, problem), Question: journal.Question{
-			Kind: journal.BadPlan, Options: []string{engine.Retry, engine.Skip}, Text: prompts.Render("bad-plan", problem),
+			Kind: journal.Unreadable, Options: []string{engine.Retry, engine.Skip}, Text: prompts.Render("bad-plan", problem),
 		}}).Option == engine.Retry {
 			continue
 		}
@@ -97,6 +97,9 @@ func (t *team) stepsOf(s *engine.Scope, document string, added []addedStep) ([]p
 	r := engine.Do(s, "read-plan", func(s *engine.Scope) reading {
 		read, err := planfile.Read(t.planPath(), strings.NewReader(document))
 		if err == nil {
+			if err := steps.Covers(read.Tasks, t.req.Implements); err != nil {
+				return reading{Problem: err.Error()}
+			}
 			return reading{Tasks: planfile.Resolve(read.Tasks, s.Paths(head))}
 		}
 		if _, shapeless := errors.AsType[*planfile.Unreadable](err); !shapeless || t.readable() {

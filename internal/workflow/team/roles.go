@@ -21,7 +21,7 @@ var (
 	}}
 	releaseManager = release.Manager
 	planUpdater    = role.Role[planUpdate]{Spec: role.Spec{
-		Name: "plan-updater", Tier: role.Standard, Access: role.Write, Owns: "the plan", Report: "result-N.md", Talks: true,
+		Name: "plan-updater", Tier: role.Standard, Access: role.Write, Prose: true, Owns: "the plan", Report: "result-N.md", Talks: true,
 		Instructions: prompts.Instructions("plan-updater"),
 	}}
 	// triage works for the lead, and is no member.

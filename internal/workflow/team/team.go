@@ -108,6 +108,7 @@ func (t *team) round(s *engine.Scope, name string, f func(*engine.Scope)) {
 	if t.memory = o.memory; o.Plan != nil {
 		t.plan = o.Plan
 	}
+	t.req.Tasks = t.plan.Tasks
 	t.Release.Request = t.req.Request
 }
 

@@ -1,0 +1,183 @@
+package design
+
+import (
+	"encoding/json"
+	"path"
+	"slices"
+
+	"github.com/tewake/tewake/internal/designdoc"
+	"github.com/tewake/tewake/internal/engine"
+	"github.com/tewake/tewake/internal/git"
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/text"
+)
+
+// maxCycles bounds the reviews in a row before the user decides.
+const maxCycles = 3
+
+// GateFile is the last verdict with its findings, in the run folder.
+const GateFile = "gate.json"
+
+// gate is what the reviews so far have left.
+type gate struct {
+	cycle, unasked int
+	checked        []designdoc.Finding // by code, for the review in hand
+	remarks        []reviewFinding     // the reviewer's
+	sentBack       []designdoc.Finding // in the last cycle
+}
+
+// review has the reviewer add to what code finds, and computes the verdict.
+func (d *design) review() designdoc.Report {
+	s := d.s
+	d.cycle, d.unasked, d.remarks = d.cycle+1, d.unasked+1, nil
+	d.exchange(nil)
+	d.aggregate(nil)
+	d.checked = d.check()
+	d.skipped = slices.DeleteFunc(d.skipped, func(name string) bool { return name == designdoc.ByDesignReviewer })
+	d.owe(designdoc.ByDesignReviewer, debt{Text: prompts.Render("review", d.shownAll(d.sentBack))})
+	d.carryOut(reviewer)
+
+	findings := d.check() // the user may have edited meanwhile
+	for _, r := range d.remarks {
+		f := designdoc.Finding{Severity: r.Severity, Rule: designdoc.Review, ID: text.Line(r.ID, 40), File: r.document(), Line: max(r.Line, 0), Text: text.Line(r.Text, 0)}
+		f.Owner = designdoc.OwnerOf(f.File)
+		repeats := func(g designdoc.Finding) bool {
+			return g.Rule != designdoc.Review && f.ID != "" && g.ID == f.ID && g.Severity == f.Severity && (g.Owner == f.Owner || g.File == f.File)
+		}
+		if !slices.ContainsFunc(findings, repeats) {
+			findings = append(findings, f)
+		}
+	}
+	report := designdoc.Judge(findings)
+	d.publish(report)
+	for _, f := range report.Of(designdoc.P0, designdoc.P1) {
+		s.Say(journal.Bad, "%s %s: %s (%s)", f.Severity, d.place(f), f.Text, f.Owner)
+	}
+	level := journal.Bad
+	if report.Gate == designdoc.Pass {
+		level = journal.Good
+	}
+	s.Say(level, "gate, cycle %d: %s", d.cycle, report.Summary())
+	return report
+}
+
+func (d *design) check() []designdoc.Finding {
+	return engine.Do(d.s, "check", func(s *engine.Scope) []designdoc.Finding {
+		findings := d.set.Check(func(name string) bool { return s.Present(path.Join(d.Out, name)) }).Findings
+		for _, name := range d.skipped {
+			own := designdoc.OwnedBy(name)[0]
+			if !own.Commentary() && !slices.ContainsFunc(findings, func(f designdoc.Finding) bool { return f.Owner == name && f.Severity != designdoc.P2 }) {
+				findings = append(findings, designdoc.Finding{
+					Severity: designdoc.P1, Rule: designdoc.SkippedStep, Owner: name, File: own.Path, Text: "the " + name + " was skipped, so its documents may be out of date",
+				})
+			}
+		}
+		return findings
+	})
+}
+
+func (d *design) publish(report designdoc.Report) {
+	part := prompts.Render("verdict-"+d.headings, report) + "\n\n" + prompts.Render("findings-"+d.headings, report.Findings)
+	d.exchange(designdoc.Files{designdoc.ConsistencyCheck: designdoc.WithGenerated(d.set.Files[designdoc.ConsistencyCheck], part)})
+	d.s.Report("gate/cycle-N.md", part)
+	data, _ := json.MarshalIndent(report, "", "  ") // strings and numbers
+	d.s.Report(GateFile, string(data))
+}
+
+// rollBack hands the findings to those who must mend them. It reports false if
+// the user takes the documents as they are.
+func (d *design) rollBack(report designdoc.Report) bool {
+	findings := report.Of(designdoc.P0, designdoc.P1)
+	mendable := slices.ContainsFunc(findings, func(f designdoc.Finding) bool { return !slices.Contains(d.skipped, f.Owner) })
+	if report.Gate == designdoc.RollbackP0 || d.unasked == maxCycles || !mendable {
+		if !d.askToRollBack(report) {
+			return false
+		}
+		still := d.check() // they may have mended some themselves
+		findings = slices.DeleteFunc(findings, func(f designdoc.Finding) bool {
+			return f.Rule != designdoc.Review && f.Rule != designdoc.SkippedStep && !slices.ContainsFunc(still, f.Same)
+		})
+	}
+
+	clear(d.owed)
+	for i, f := range findings {
+		// An ID that its home has declined to define is a slip of whoever wrote it.
+		if writer := designdoc.OwnerOf(f.File); f.Rule == designdoc.UndefinedID && writer != "" &&
+			slices.ContainsFunc(d.sentBack, func(g designdoc.Finding) bool { return g.Same(f) && g.Owner == f.Owner }) {
+			findings[i].Owner = writer
+		}
+		d.owe(findings[i].Owner, debt{fileToMend(findings[i]), prompts.Render("finding", d.shown(f))})
+	}
+	d.sentBack = findings
+	if report.Gate == designdoc.RollbackP0 {
+		why := prompts.Render("from-the-top", d.shownAll(report.Of(designdoc.P0)))
+		d.owe(designdoc.ByRequirements, debt{Text: why})
+		d.oweAll(requirements, why)
+	}
+	if len(d.owed[designdoc.ByRequirements]) > 0 {
+		d.reviseRequirements()
+	}
+	return true
+}
+
+func fileToMend(f designdoc.Finding) string {
+	switch {
+	case f.Rule == designdoc.MissingDetail:
+		return designdoc.DetailOf(f.ID)
+	case designdoc.OwnerOf(f.File) == f.Owner:
+		return f.File
+	case f.Rule == designdoc.UndefinedID:
+		return designdoc.KindOf(f.ID).Home()
+	}
+	return ""
+}
+
+func (d *design) askToRollBack(report designdoc.Report) bool {
+	q := journal.Question{Kind: journal.GateFailure, Options: []string{engine.Retry, engine.Skip, engine.Abort}}
+	if report.Gate == designdoc.RollbackP0 {
+		q.Kind, q.Options[0] = journal.Rollback, engine.Approve
+	}
+	q.Text = prompts.Render(string(q.Kind), struct {
+		Cycle    int
+		Findings []designdoc.Finding
+		Skipped  []string
+	}{d.cycle, d.shownAll(report.Of(designdoc.P0, designdoc.P1)), d.skipped})
+	answer := d.s.Decide(engine.Question{Question: q}, "the documents have not passed the gate")
+	d.exchange(nil)
+	d.comment("The documents did not pass the gate. How should it go on?", answer)
+	d.aggregate(nil)
+	d.unasked, d.skipped = 0, nil
+	return answer.Option != engine.Skip
+}
+
+func (d *design) conclude(report designdoc.Report) {
+	where := path.Join(d.Out, designdoc.ConsistencyCheck)
+	if report.Gate != designdoc.Pass {
+		d.s.Remark("taken at your word without passing the gate: %s; see %s", report.Summary(), where)
+	} else if len(report.Findings) > 0 {
+		d.s.Remark("passed with %s left; see %s", text.Count(len(report.Findings), "finding"), where)
+	}
+	if slices.Contains(d.skipped, designdoc.ByDesignReviewer) {
+		d.s.Remark("the design-reviewer was skipped, so the verdict is that of the checker alone")
+	}
+	elsewhere := ""
+	if d.Out != DefaultOut {
+		elsewhere = " --docs " + git.Quote(d.Out)
+	}
+	d.s.Remark("the documents are in %s/, uncommitted; build from them with `tewake run --implements FR-001%s`", d.Out, elsewhere)
+}
+
+// shown returns a finding with its file's path from the project's root.
+func (d *design) shown(f designdoc.Finding) designdoc.Finding {
+	f.File = path.Join(d.Out, f.File)
+	return f
+}
+
+func (d *design) place(f designdoc.Finding) string { return d.shown(f).Place() }
+
+func (d *design) shownAll(findings []designdoc.Finding) (all []designdoc.Finding) {
+	for _, f := range findings {
+		all = append(all, d.shown(f))
+	}
+	return all
+}
