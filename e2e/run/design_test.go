@@ -83,8 +83,8 @@ func TestJapaneseBriefToPassedDesign(t *testing.T) {
 	if s := p.tewake("resume", "last"); s.State != journal.Done || s.Usage.Turns != 14 {
 		t.Errorf("%s after %d turns", s.State, s.Usage.Turns)
 	}
-	if files := p.sh("find docs -type f | wc -l"); files != "30" {
-		t.Errorf("%s files, want 30", files)
+	if files := p.sh("find docs -type f | wc -l"); files != "31" {
+		t.Errorf("%s files, want 31", files)
 	}
 	if review := p.sh("cat docs/08_review/consistency_check.md"); !strings.Contains(review, "## 判定\n\nPASS (P0: 0, P1: 0, P2: 0)") {
 		t.Error(review)
