@@ -31,6 +31,9 @@ func (s *Set) References() (findings []Finding) {
 			if kind.isRequirement() {
 				home = requirementsFolder
 			}
+			if kind.definedIn(m.page.path) {
+				home += "; only a heading or a row that begins with an ID defines it"
+			}
 			findings = append(findings, Finding{P1, UndefinedID, id, OwnerOf(kind.Home()), m.page.path, m.line + 1, fmt.Sprintf("%s is not defined in %s", id, home)})
 		}
 	}
@@ -48,7 +51,7 @@ func (s *Set) References() (findings []Finding) {
 
 func (s *Set) completeness() (findings []Finding) {
 	if len(s.Requirements()) == 0 {
-		findings = append(findings, Finding{Severity: P0, Rule: NoRequirements, Owner: ByRequirements, File: Context, Text: "no FR and no story is defined in " + requirementsFolder})
+		findings = append(findings, Finding{Severity: P0, Rule: NoRequirements, Owner: ByRequirements, File: Context, Text: "no heading or row in " + requirementsFolder + " begins with an ID such as FR-001 or US-001"})
 	}
 	for _, name := range s.Wanted() {
 		if strings.TrimSpace(s.Files[name]) != "" {
@@ -72,7 +75,7 @@ func (s *Set) completeness() (findings []Finding) {
 func (s *Set) coverage() (findings []Finding) {
 	for _, d := range s.Requirements() {
 		if len(s.tests[d.ID]) == 0 {
-			findings = append(findings, d.finding(P1, Untested, ByTest, "no test case in %s names %s", TestPlan, d.ID))
+			findings = append(findings, d.finding(P1, Untested, ByTest, "no test case's row or heading in %s names %s", TestPlan, d.ID))
 		}
 	}
 	for _, d := range s.Live(NFR) {

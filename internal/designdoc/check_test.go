@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/tewake/tewake/internal/demo"
 	. "github.com/tewake/tewake/internal/designdoc"
@@ -65,15 +66,22 @@ func TestEachRuleFindsItsFault(t *testing.T) {
 		want            Finding // without its line and its text
 		onLineThatHolds string
 	}{
-		"undefined":        {[]edit{{APIDesign, "ENT-Booking, ENT-User", "ENT-Order, ENT-User"}}, Finding{P1, UndefinedID, "ENT-Order", ByDatabase, APIDesign, 0, ""}, "ENT-Order"},
-		"in Japanese":      {[]edit{{security, "", "\n予約はＦＲ－００９に従う。\n"}}, Finding{P1, UndefinedID, "FR-009", ByRequirements, security, 0, ""}, "予約は"},
-		"in a diagram":     {[]edit{{"06_screen_design/screen_transition.md", "SC-002-->SC-001", "SC-002-->SC-009"}}, Finding{P1, UndefinedID, "SC-009", ByInventory, "06_screen_design/screen_transition.md", 0, ""}, "SC-009"},
-		"a range's end":    {[]edit{{DataStructure, "〜FR-004", "〜FR-007"}}, Finding{P1, UndefinedID, "FR-007", ByRequirements, DataStructure, 0, ""}, "FR-007"},
-		"not at its home":  {[]edit{{security, "", "\n## API-009 Export\n"}}, Finding{P1, UndefinedID, "API-009", ByAPI, security, 0, ""}, "API-009"},
-		"in a code block":  {[]edit{{APIDesign, "", "\n```\n## API-009 Export\n```\n"}}, Finding{P1, UndefinedID, "API-009", ByAPI, APIDesign, 0, ""}, "API-009"},
-		"a second row":     {[]edit{{Context, "| should |\n", "| should |\n| **FR-002** | Again | x | must |\n"}}, Finding{P1, DuplicateID, "FR-002", ByRequirements, Context, 0, ""}, "Again"},
-		"a second heading": {[]edit{{Decisions, "", "\n### 【ADR-0001】再掲\n"}}, Finding{P1, DuplicateID, "ADR-0001", ByArchSkeleton, Decisions, 0, ""}, "再掲"},
-		"a circle":         {[]edit{{DataStructure, "(integer).\n", "(integer).\n\n- **依存**：ENT-Booking\n"}}, Finding{P1, Circular, "ENT-Booking", ByDatabase, DataStructure, 0, ""}, "### ENT-Booking"},
+		"undefined":                  {[]edit{{APIDesign, "ENT-Booking, ENT-User", "ENT-Order, ENT-User"}}, Finding{P1, UndefinedID, "ENT-Order", ByDatabase, APIDesign, 0, ""}, "ENT-Order"},
+		"in Japanese":                {[]edit{{security, "", "\n予約はＦＲ－００９に従う。\n"}}, Finding{P1, UndefinedID, "FR-009", ByRequirements, security, 0, ""}, "予約は"},
+		"in a diagram":               {[]edit{{"06_screen_design/screen_transition.md", "SC-002-->SC-001", "SC-002-->SC-009"}}, Finding{P1, UndefinedID, "SC-009", ByInventory, "06_screen_design/screen_transition.md", 0, ""}, "SC-009"},
+		"a range's end":              {[]edit{{DataStructure, "〜FR-004", "〜FR-007"}}, Finding{P1, UndefinedID, "FR-007", ByRequirements, DataStructure, 0, ""}, "FR-007"},
+		"not at its home":            {[]edit{{security, "", "\n## API-009 Export\n"}}, Finding{P1, UndefinedID, "API-009", ByAPI, security, 0, ""}, "API-009"},
+		"in a code block":            {[]edit{{APIDesign, "", "\n```\n## API-009 Export\n```\n"}}, Finding{P1, UndefinedID, "API-009", ByAPI, APIDesign, 0, ""}, "API-009"},
+		"a second row":               {[]edit{{Context, "| should |\n", "| should |\n| **FR-002** | Again | x | must |\n"}}, Finding{P1, DuplicateID, "FR-002", ByRequirements, Context, 0, ""}, "Again"},
+		"a second heading":           {[]edit{{Decisions, "", "\n### 【ADR-0001】再掲\n"}}, Finding{P1, DuplicateID, "ADR-0001", ByArchSkeleton, Decisions, 0, ""}, "再掲"},
+		"a circle":                   {[]edit{{DataStructure, "(integer).\n", "(integer).\n\n- **依存**：ENT-Booking\n"}}, Finding{P1, Circular, "ENT-Booking", ByDatabase, DataStructure, 0, ""}, "### ENT-Booking"},
+		"a circle in a list":         {[]edit{{DataStructure, "(integer).\n", "(integer).\n\n> _Dependencies_: ENT-Booking\n"}}, Finding{P1, Circular, "ENT-Booking", ByDatabase, DataStructure, 0, ""}, "### ENT-Booking"},
+		"a second row and a heading": {[]edit{{APIDesign, "\n\n## Details", "\n| API-002 | Again | GET / | - | - |\n\n## Details"}}, Finding{P1, DuplicateID, "API-002", ByAPI, APIDesign, 0, ""}, "Again"},
+		"another's withdrawal":       {[]edit{{Context, "| should |\n", "| should |\n| FR-005 | Old (withdrawn) | x | - |\n| FR-006 | New | Replaces FR-005 (withdrawn) | must |\n"}}, Finding{P1, Untested, "FR-006", ByTest, Context, 0, ""}, "FR-006"},
+		"no test but in front matter": {[]edit{
+			{TestPlan, "| TC-004 | FR-004", "| TC-004 | -"}, {TestPlan, "# Test plan", "---\ncovers: FR-004\n---\n# Test plan"},
+			{TestPlan, "", "\n# 要件トレーサビリティ\n\n## A\n\n| FR | Test |\n|---|---|\n| FR-004 | - |\n"},
+		}, Finding{P1, Untested, "FR-004", ByTest, Context, 0, ""}, "| FR-004"},
 		"no file":          {[]edit{{File: security}}, Finding{P1, MissingFile, "", ByArchDetail, security, 0, ""}, ""},
 		"no recovery plan": {[]edit{{BlackboardFile, "", strings.Replace(board, "basic", "premium", 1)}}, Finding{P1, MissingFile, "", ByOps, "07_implementation/backup_restore_dr.md", 0, ""}, ""},
 		"no detail":        {[]edit{{ScreenList, "", "| SC-900 | Not found | system | - | - |\n"}}, Finding{P1, MissingDetail, "SC-900", ByDesignDetail, ScreenList, 0, ""}, "SC-900"},
@@ -82,7 +90,7 @@ func TestEachRuleFindsItsFault(t *testing.T) {
 			{Traceability, "", "\n| FR | Test |\n|---|---|\n| FR-004 | TC-004 |\n"},
 		}, Finding{P1, Untested, "FR-004", ByTest, Context, 0, ""}, "| FR-004"},
 		"no design":        {[]edit{{Context, "a probe |\n", "a probe |\n| NFR-SEC-001 | Sessions | 12 hours | a test |\n"}}, Finding{P1, NoDesign, "NFR-SEC-001", ByArchSkeleton, Context, 0, ""}, "NFR-SEC-001"},
-		"no threshold":     {[]edit{{Context, "95% within 300 ms at 40 users", "p95 is fast, priority P1, see FR-001"}}, Finding{P1, NoThreshold, "NFR-PERF-001", ByRequirements, Context, 0, ""}, "is fast"},
+		"no threshold":     {[]edit{{Context, "95% within 300 ms at 40 users", "p95 is fast, priority P1, see [FR-001](../03_architecture/adr.md)"}}, Finding{P1, NoThreshold, "NFR-PERF-001", ByRequirements, Context, 0, ""}, "is fast"},
 		"no SLO":           {[]edit{{Observability, "99.5% of probes", "Most probes"}}, Finding{P1, NoSLO, "", ByOps, Observability, 0, ""}, "## SLI/SLO"},
 		"no rollback":      {[]edit{{Operations, "## Rollback", "## ロールバック\n\n未定\n\n## Other"}}, Finding{P1, NoRollback, "", ByOps, Operations, 0, ""}, "ロールバック"},
 		"no exit criteria": {[]edit{{TestStrategy, "100% of the test cases pass, and 0", "1. Few"}}, Finding{P1, NoExitCriteria, "", ByTest, TestStrategy, 0, ""}, "## Exit"},
@@ -131,9 +139,23 @@ func TestCleanSetsHaveNoFinding(t *testing.T) {
 		"withdrawn":         {{Context, "List my bookings", "List my bookings (withdrawn)"}, {TestPlan, "| FR-004", "| -"}},
 		"another table":     {{DataStructure, "", "\n| Entity | Class |\n|---|---|\n| ENT-User | personal |\n"}, {APIDesign, "Takes `date`", "#### API-001 Request\n\nTakes `date`"}},
 		"what is no ID":     {{Architecture, "", "\nSC-900〜SC-999, ENT-Xxx, FR-NNN, CLIENT-Side, REST-API-1a, `${{ secrets.X }}`, `{{x}}`, [a](../../README.md), [b](https://example.com/x), [c]（注）\n"}},
-		"commentary":        {{ConsistencyCheck, "", "FR-099 など\n"}, {"notes/guide.md", "", "{{name}}, etc.\n"}},
+		"many rows about one ID": {
+			{DataStructure, "", "\n| Entity | Attribute |\n|---|---|\n| ENT-User | id |\n| ENT-User | email |\n"},
+			{DataStructure, "## Entities", "| From | To |\n|---|---|\n| ENT-Booking | ENT-User |\n| ENT-Booking | ENT-Room |\n\n## Entities"},
+			{"requirements/story_map.md", "", "\n| Story | FR |\n|---|---|\n| US-001 | FR-001 |\n| US-001 | FR-002 |\n"},
+		},
+		"an ID or a number after an ID": {{DataStructure, "### ENT-Room", "### ENT-Room (FR-001)"}, {Decisions, "ADR-0001 ", "ADR-0001 – 2026 "}, {APIDesign, "Returns 204", "API-003 – 404, API-003/409. Returns 204"}},
+		"needed by": {
+			{DataStructure, "(integer).\n", "(integer).\n\nDepends on: nothing. Required by: ENT-Booking\n"},
+			{DataStructure, "", "\n| ID | 依存先 | 依存元 |\n|---|---|---|\n| ENT-User | - | ENT-Booking |\n"},
+			{Decisions, "### ADR-0002", "置換先: ADR-0002\n\n### ADR-0002"}, {Decisions, "", "\n置換: ADR-0001\n"},
+		},
+		"sections at the top level": {{Operations, "## Rollback", "# Rollback"}},
+		"what only looks wrong":     {{Architecture, "", "\nIt was needed: https://example.com/browse/API-1234. FR-100〜FR-199 are for billing.\n"}},
+		"commentary":                {{ConsistencyCheck, "", "FR-099 など\n"}, {"notes/guide.md", "", "{{name}}, etc.\n"}},
 	}
-	for _, written := range []string{"FR-001〜FR-003", "FR-001～003", "**FR-001** ~ **FR-003**", "`FR-001`..`FR-003`", "[FR-001](test_plan.md)–[FR-003](test_plan.md)", "FR-001からFR-003まで", "FR-001、FR-002・FR-003"} {
+	for _, written := range []string{"FR-001〜FR-003", "FR-001～003", "**FR-001** ~ **FR-003**", "`FR-001`..`FR-003`", "[FR-001](test_plan.md)–[FR-003](test_plan.md)", "FR-001からFR-003まで", "FR-001、FR-002・FR-003",
+		"FR-001 to FR-003", "FR-001…FR-003", "FR-001/002/003", "FR-001, 002〜003", `FR\-001\~FR\-003`} {
 		cases[written] = []edit{{TestPlan, rows, "| TC-001 | " + written + " |"}}
 	}
 	for name, edits := range cases {
@@ -158,6 +180,35 @@ func TestStoriesAreTheRequirementsWhereThereIsNoFR(t *testing.T) {
 	files[UserStories] = "# Stories\n"
 	if got := check(t, files, "\n"); got.Gate != RollbackP0 || got.Findings[0].Rule != NoRequirements {
 		t.Error(got)
+	}
+}
+
+func TestStoryIsAtHomeAndACaseIsNamedByItsHeading(t *testing.T) {
+	set := load(t, Files{
+		"requirements/story_map.md": "| Story | Release |\n|---|---|\n| US-001 | MVP |\n",
+		UserStories:                 "## US-001 Book\n",
+		TestPlan:                    "### TC-001\n\n| 項目 | 内容 |\n|---|---|\n| 対象 | US-001 |\n",
+	}, "\n")
+	if d, tests := set.Lookup("US-001"), set.Matrix()[0].Tests; d.File != UserStories || d.Title != "Book" || !slices.Equal(tests, []string{"TC-001"}) {
+		t.Error(d.File, d.Title, tests)
+	}
+}
+
+// Each of these takes a minute or a gigabyte where the cost grows with the square.
+func TestOutsizedDocuments(t *testing.T) {
+	var links strings.Builder
+	for i := range 100_000 {
+		fmt.Fprintf(&links, "[a](test_plan.md#%d) ", i)
+	}
+	for name, content := range map[string]string{
+		"a deep list":     strings.Repeat("- ", 200_000) + "x",
+		"a wide table":    strings.Repeat("|a", 3000) + "|\n" + strings.Repeat("|-", 3000) + "|\n" + strings.Repeat("|x\n", 3000),
+		"a line of links": links.String(),
+	} {
+		began := time.Now()
+		if got := check(t, edited(t, edit{TestPlan, "", "\n" + content}), "\n"); len(got.Findings) > 0 || time.Since(began) > 30*time.Second {
+			t.Errorf("%s: %s in %v", name, got.Summary(), time.Since(began))
+		}
 	}
 }
 

@@ -2,7 +2,7 @@ package designdoc
 
 import (
 	"cmp"
-	"fmt"
+	"iter"
 	"regexp"
 	"slices"
 	"strconv"
@@ -76,7 +76,7 @@ type found struct {
 func IDs(text string) (ids []string) {
 	seen := map[string]bool{}
 	for line := range strings.Lines(fold(text)) {
-		for _, f := range findIDs(line) {
+		for f := range eachID(line) {
 			if !seen[f.id] {
 				ids, seen[f.id] = append(ids, f.id), true
 			}
@@ -86,18 +86,26 @@ func IDs(text string) (ids []string) {
 }
 
 // findIDs returns the IDs of a folded line, in order.
-func findIDs(line string) (all []found) {
-	for at := 0; ; {
-		dash := strings.IndexByte(line[at:], '-')
-		if dash < 0 {
-			return all
+func findIDs(line string) []found { return slices.Collect(eachID(line)) }
+
+// eachID is findIDs without the memory, of which a line of ranges takes a great deal.
+func eachID(line string) iter.Seq[found] {
+	return func(yield func(found) bool) {
+		for at := 0; ; {
+			dash := strings.IndexByte(line[at:], '-')
+			if dash < 0 {
+				return
+			}
+			first, ok := idAround(line, at+dash)
+			if at += dash + 1; !ok {
+				continue
+			}
+			for f := range series(line, first) {
+				if at = f.end; !yield(f) {
+					return
+				}
+			}
 		}
-		f, ok := idAround(line, at+dash)
-		if at += dash + 1; !ok {
-			continue
-		}
-		members := rangeFrom(line, f)
-		all, at = append(all, members...), members[len(members)-1].end
 	}
 }
 
@@ -107,7 +115,7 @@ func idAround(line string, dash int) (f found, ok bool) {
 		f.start--
 	}
 	kind := Kind(line[f.start:dash])
-	if !slices.Contains(kinds, kind) {
+	if !slices.Contains(kinds, kind) || endsInURL(line[:f.start]) {
 		return f, false
 	}
 	body := shapes()[kind].FindString(line[dash+1:])
@@ -115,6 +123,15 @@ func idAround(line string, dash int) (f found, ok bool) {
 	f.id = line[f.start:f.end]
 	standIn := strings.Trim(body, "XxN") == "" // as in ENT-Xxx
 	return f, !standIn && (f.end == len(line) || !isAlphanumeric(line[f.end]))
+}
+
+// endsInURL tells a ticket such as https://example.com/browse/API-1234 from an ID.
+func endsInURL(s string) bool {
+	if !strings.HasSuffix(s, "/") {
+		return false
+	}
+	s = s[max(0, len(s)-200):]
+	return strings.Contains(s[strings.LastIndexAny(s, " )|")+1:], "://")
 }
 
 var shapes = sync.OnceValue(func() map[Kind]*regexp.Regexp {
@@ -130,32 +147,57 @@ func isAlphanumeric(b byte) bool {
 	return 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z' || '0' <= b && b <= '9'
 }
 
-// "SC-001 to SC-005" is a transition, so "to" makes no range, and から only with まで.
-var rangeEnd = sync.OnceValue(func() *regexp.Regexp {
+// sequel matches what continues an ID: a joint, a stem if any, a number, and まで if any.
+var sequel = sync.OnceValue(func() *regexp.Regexp {
 	const closing, opening = "(?:[*_` ]|\\](?:\\([^)]{0,200}\\))?)*", "[*_`\\[ ]*"
-	return regexp.MustCompile(`^` + closing + `(~|〜|\.\.\.?|–|through|から)` + opening + `([A-Z]+-(?:[A-Z]+-)?)?(\d{1,6})\b(` + closing + `まで)?`)
+	return regexp.MustCompile(`^` + closing + `(~|〜|\.\.\.?|…|–|through|to|から|[,/、・])` + opening + `([A-Z]+-(?:[A-Z]+-)?)?(\d{1,6})\b(` + closing + `まで)?`)
 })
 
 const maxRange = 1000
 
-// rangeFrom returns first, with the rest of the range that it begins, if any.
-func rangeFrom(line string, first found) []found {
-	stem, from := split(first.id)
-	m := rangeEnd().FindStringSubmatch(line[first.end:])
-	if m == nil || from < 0 {
-		return []found{first}
+// series yields first, with the rest of the range or the list (FR-001/002) that it begins.
+func series(line string, first found) iter.Seq[found] {
+	return func(yield func(found) bool) {
+		stem, from := split(first.id)
+		digits := len(first.id) - len(stem)
+		for last := first; ; {
+			m := sequel().FindStringSubmatch(line[last.end:min(last.end+500, len(line))])
+			if m == nil || from < 0 {
+				yield(last)
+				return
+			}
+			joint, toStem, number, end := m[1], m[2], m[3], last.end+len(m[0])
+			to, _ := strconv.Atoi(number) // six digits at most
+			bare := toStem == "" && len(number) == digits
+			if strings.Contains(",/、・", joint) && bare && number[0] == '0' && to > from {
+				if !yield(last) {
+					return
+				}
+				last, from = found{id: stem + number, start: first.start, end: end}, to
+				continue
+			}
+			// The number in "API-001 – 404 Not found" ends no range.
+			spans := toStem == stem || bare && (number[0] == '0' || !strings.Contains(m[0], " "))
+			switch joint {
+			case ",", "/", "、", "・":
+				spans = false
+			case "to": // "SC-001 to SC-005" is a transition
+				spans = spans && KindOf(stem).isRequirement()
+			case "から":
+				spans = spans && m[4] != ""
+			}
+			if !spans || to <= from || to-from > maxRange {
+				yield(last)
+				return
+			}
+			convention := to%100 == 99 // "SC-900〜SC-999" tells how IDs are numbered, and names none
+			for n := from; n <= to; n++ {
+				number := strconv.Itoa(n)
+				if !yield(found{stem + "000000"[:max(0, digits-len(number))] + number, first.start, end, convention || from < n && n < to}) {
+					return
+				}
+			}
+			return
+		}
 	}
-	to, _ := strconv.Atoi(m[3]) // six digits at most
-	digits := len(first.id) - len(stem)
-	short := m[2] == "" && len(m[3]) == digits
-	if m[2] != stem && !short || m[1] == "から" && m[4] == "" || to <= from || to-from > maxRange {
-		return []found{first}
-	}
-	// "SC-900〜SC-999" tells how screens are numbered, and names none.
-	convention := KindOf(stem) == Screen && to%100 == 99
-	members := make([]found, 0, to-from+1)
-	for n := from; n <= to; n++ {
-		members = append(members, found{fmt.Sprintf("%s%0*d", stem, digits, n), first.start, first.end + len(m[0]), convention || from < n && n < to})
-	}
-	return members
 }

@@ -1,6 +1,7 @@
 package designdoc
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
 	"sort"
@@ -31,6 +32,7 @@ type heading struct {
 	text             string
 	level, line, end int // end is the line after its section
 	body             int // the line after the heading
+	parent           int // the index of the heading that it is under, or -1
 }
 
 type row struct {
@@ -38,18 +40,48 @@ type row struct {
 	cells, header    []string
 }
 
-var hyphens = strings.NewReplacer("‐", "-", "‑", "-", "−", "-")
+var spellings = strings.NewReplacer("‐", "-", "‑", "-", "−", "-", `\-`, "-", `\_`, "_", `\~`, "~")
 
-// fold makes full-width letters, digits and punctuation plain. It keeps the lines.
-func fold(s string) string { return hyphens.Replace(width.Fold.String(s)) }
+// fold makes full-width letters, digits and punctuation plain, and drops the
+// escapes that editors put into IDs and ranges. It keeps the lines.
+func fold(s string) string { return spellings.Replace(width.Fold.String(s)) }
 
 var blocks = sync.OnceValue(func() parser.Parser {
+	parsers := parser.DefaultBlockParsers()[:7] // not quotes or HTML, which only hide text
+	parsers[2].Value = shallowLists{parser.NewListParser()}
 	return parser.NewParser(
-		parser.WithBlockParsers(parser.DefaultBlockParsers()[:7]...), // not quotes or HTML, which only hide text
+		parser.WithBlockParsers(parsers...),
 		parser.WithBlockParsers(util.Prioritized(parser.NewParagraphParser(), 1000)),
-		parser.WithParagraphTransformers(util.Prioritized(extension.NewTableParagraphTransformer(), 200)),
+		parser.WithParagraphTransformers(util.Prioritized(narrowTables{extension.NewTableParagraphTransformer()}, 200)),
 	)
 })
+
+// Deeper lists and wider tables are read as text, since goldmark's cost grows with their square.
+const maxListDepth, maxColumns = 16, 500
+
+type shallowLists struct{ parser.BlockParser }
+
+func (l shallowLists) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	for n, depth := parent, 0; n != nil; n, depth = n.Parent(), depth+1 {
+		if depth == 2*maxListDepth { // a list and its item
+			return nil, parser.NoChildren
+		}
+	}
+	return l.BlockParser.Open(parent, reader, pc)
+}
+
+type narrowTables struct{ parser.ParagraphTransformer }
+
+func (t narrowTables) Transform(n *ast.Paragraph, reader text.Reader, pc parser.Context) {
+	for _, line := range n.Lines().Sliced(0, n.Lines().Len()) {
+		if bytes.Count(line.Value(reader.Source()), []byte("|")) > maxColumns+1 {
+			return
+		}
+	}
+	t.ParagraphTransformer.Transform(n, reader, pc)
+}
+
+var frontMatter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^---\n[\w-]+:.*\n(?:.+\n)*?---\n`) })
 
 func parse(path, content string) *page {
 	folded := withoutComments(withoutGenerated(fold(content)))
@@ -62,6 +94,13 @@ func parse(path, content string) *page {
 	lineAt := func(segment text.Segment) int { return sort.SearchInts(starts, segment.Start+1) - 1 }
 
 	source := []byte(folded)
+	if strings.HasPrefix(folded, "---\n") { // front matter is no underlined heading
+		for i, b := range source[:len(frontMatter().FindString(folded))] {
+			if b != '\n' {
+				source[i] = ' '
+			}
+		}
+	}
 	var header row
 	_ = ast.Walk(blocks().Parse(text.NewReader(source)), func(n ast.Node, entering bool) (ast.WalkStatus, error) { // never fails
 		if !entering || n.Type() != ast.TypeBlock {
@@ -111,19 +150,23 @@ func (p *page) closeSections() {
 		for ; len(open) > 0 && p.headings[open[len(open)-1]].level >= h.level; open = open[:len(open)-1] {
 			p.headings[open[len(open)-1]].end = h.line
 		}
+		if p.headings[i].parent = -1; len(open) > 0 {
+			p.headings[i].parent = open[len(open)-1]
+		}
 		open = append(open, i)
 	}
 }
 
 // under returns the headings whose sections hold a line, innermost first.
 func (p *page) under(line int) (headings []heading) {
-	for i, level := sort.Search(len(p.headings), func(i int) bool { return p.headings[i].line > line })-1, 7; i >= 0 && level > 2; i-- {
-		if h := p.headings[i]; h.level < level {
-			headings, level = append(headings, h), h.level
-		}
+	for i := sort.Search(len(p.headings), func(i int) bool { return p.headings[i].line > line }) - 1; i >= 0; i = p.headings[i].parent {
+		headings = append(headings, p.headings[i])
 	}
 	return headings
 }
+
+// isTitle reports whether h names the whole document, rather than a section.
+func (p *page) isTitle(h heading) bool { return h.level == 1 && h.line == p.headings[0].line }
 
 // content returns the lines of a section that say something: no heading, and no
 // table's frame.
@@ -187,15 +230,20 @@ func plain(s string) string {
 }
 
 // subject returns the ID that a heading or a cell begins with, and the words after
-// it. Numbering and punctuation may come first. A range or a list of IDs has none.
+// it. Numbering and punctuation may come first. A range or a list of one kind has none.
 func subject(s string) (id, rest string) {
 	if !strings.Contains(s, "-") {
 		return "", ""
 	}
 	s = plain(s)
-	ids := findIDs(s)
+	var ids []found
+	for f := range eachID(s) {
+		if ids = append(ids, f); len(ids) == 2 {
+			break
+		}
+	}
 	if len(ids) == 0 || strings.ContainsFunc(s[:ids[0].start], unicode.IsLetter) ||
-		len(ids) > 1 && (ids[1].start < ids[0].end || !strings.ContainsFunc(s[ids[0].end:ids[1].start], unicode.IsLetter)) {
+		len(ids) > 1 && KindOf(ids[0].id) == KindOf(ids[1].id) && (ids[1].start < ids[0].end || !strings.ContainsFunc(s[ids[0].end:ids[1].start], unicode.IsLetter)) {
 		return "", ""
 	}
 	if rest = s[ids[0].end:]; len(rest) > 1 && (rest[0] == '-' || rest[0] == '.') && isAlphanumeric(rest[1]) {

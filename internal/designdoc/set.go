@@ -39,7 +39,8 @@ type Definition struct {
 
 	rows     []pageRow
 	sections []pageSection
-	cites    bool // another ID
+	columns  []string // of the table that introduces it, if one does
+	cites    bool     // another ID
 }
 
 type pageRow struct {
@@ -53,11 +54,10 @@ type pageSection struct {
 }
 
 type mention struct {
-	id      string
-	page    *page
-	line    int
-	implied bool
-	own     bool // within what is said about that very ID
+	id   string
+	page *page
+	line int
+	own  bool // within what is said about that very ID
 }
 
 // New reads files. Only a blackboard can be unreadable; shown is its folder's name.
@@ -73,9 +73,11 @@ func New(files Files, shown string) (*Set, error) {
 			return nil
 		})
 	}
-	_ = parsing.Wait() // none fails
-	for _, p := range s.pages {
-		s.define(p)
+	_ = parsing.Wait()                           // none fails
+	for _, atHome := range []bool{true, false} { // a story is where user-stories.md has it, not where the map lists it
+		for _, p := range s.pages {
+			s.define(p, func(k Kind) bool { return k.definedIn(p.path) && (k.Home() == p.path) == atHome })
+		}
 	}
 	for _, p := range s.pages {
 		if p.path != Traceability {
@@ -101,9 +103,13 @@ func (s *Set) page(name string) *page {
 	return nil
 }
 
-// define takes a page's definitions. An ID may have one heading, with others
-// inside its section, and one row in each kind of table.
-func (s *Set) define(p *page) {
+// define takes a page's definitions of some kinds. An ID may have one heading,
+// with others inside its section, and one row in tables like the one that
+// introduces it. Later tables, of relations or errors, may have many.
+func (s *Set) define(p *page, takes func(Kind) bool) {
+	if !slices.ContainsFunc(kinds, takes) {
+		return
+	}
 	at := func(id, title string, line int) *Definition {
 		d := s.definitions[id]
 		if d == nil {
@@ -114,26 +120,12 @@ func (s *Set) define(p *page) {
 			d.Line = min(d.Line, line+1)
 		}
 		d.Title = cmp.Or(d.Title, text.Line(title, 0))
-		d.Withdrawn = d.Withdrawn || says(p.lines[line], "(withdrawn)", "(廃止)", "【廃止】", "~~"+strings.ToLower(id))
+		d.Withdrawn = d.Withdrawn || withdraws(p.lines[line], id)
 		return d
-	}
-	for _, r := range p.rows {
-		id, title := subject(r.cells[0])
-		if id == "" || !KindOf(id).definedIn(p.path) {
-			continue
-		}
-		if title == "" && len(r.cells) > 1 {
-			title = plain(r.cells[1])
-		}
-		d := at(id, title, r.line)
-		if len(d.rows) > 0 && slices.Equal(d.rows[0].header, r.header) {
-			s.duplicates = append(s.duplicates, mention{id: id, page: p, line: r.line})
-		}
-		d.rows = append(d.rows, pageRow{p, r})
 	}
 	for _, h := range p.headings {
 		id, title := subject(h.text)
-		if id == "" || !KindOf(id).definedIn(p.path) {
+		if id == "" || !takes(KindOf(id)) {
 			continue
 		}
 		d := at(id, title, h.line)
@@ -143,6 +135,42 @@ func (s *Set) define(p *page) {
 			s.duplicates = append(s.duplicates, mention{id: id, page: p, line: h.line})
 		}
 	}
+	for _, r := range p.rows {
+		id, title := subject(r.cells[0])
+		if id == "" || !takes(KindOf(id)) {
+			continue
+		}
+		if title == "" && len(r.cells) > 1 {
+			title = plain(r.cells[1])
+		}
+		other, _ := subject(title)
+		relation := KindOf(other) == KindOf(id)
+		d := at(id, title, r.line)
+		if d.File == p.path && d.Line == r.line+1 && !relation {
+			d.Title, d.columns = cmp.Or(text.Line(title, 0), d.Title), r.header
+		} else if slices.Equal(d.columns, r.header) {
+			s.duplicates = append(s.duplicates, mention{id: id, page: p, line: r.line})
+		}
+		d.rows = append(d.rows, pageRow{p, r})
+	}
+}
+
+// withdraws reports whether a line that defines id retires it. The mark in
+// "replaces FR-004 (withdrawn)" is about the ID that it follows.
+func withdraws(line, id string) bool {
+	for _, mark := range []string{"(withdrawn)", "(廃止)", "【廃止】"} {
+		if !says(line, mark) {
+			continue
+		}
+		for f := range eachID(line) {
+			after := strings.TrimLeft(line[f.end:], " *`")
+			if f.id != id && KindOf(f.id) == KindOf(id) && strings.EqualFold(after[:min(len(mark), len(after))], mark) {
+				return false
+			}
+		}
+		return true
+	}
+	return strings.Contains(line, "~~"+id)
 }
 
 // Lookup returns an ID's definition, or nil.

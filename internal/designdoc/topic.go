@@ -29,7 +29,7 @@ func (s *Set) topics() (findings []Finding) {
 			continue
 		}
 		f := Finding{Severity: P1, Rule: t.rule, Owner: OwnerOf(home.path), File: home.path, Line: 1, Text: t.missing}
-		if i := slices.IndexFunc(home.headings, func(h heading) bool { return h.level > 1 && words.MatchString(h.text) }); i >= 0 {
+		if i := slices.IndexFunc(home.headings, func(h heading) bool { return !home.isTitle(h) && words.MatchString(h.text) }); i >= 0 {
 			f.Line = home.headings[i].line + 1
 		}
 		findings = append(findings, f)
@@ -46,7 +46,7 @@ func (t topic) spelledOut(p *page, words *regexp.Regexp) bool {
 		return strings.ContainsFunc(line, isWordRune) && !undecided().MatchString(line) && (!t.numeric || hasNumber(line))
 	}
 	for _, h := range p.headings {
-		if (h.level > 1 || len(p.headings) == 1) && words.MatchString(h.text) && slices.ContainsFunc(p.content(h), enough) {
+		if (!p.isTitle(h) || len(p.headings) == 1) && words.MatchString(h.text) && slices.ContainsFunc(p.content(h), enough) {
 			return true
 		}
 	}
@@ -83,5 +83,5 @@ var (
 )
 
 func hasNumber(line string) bool {
-	return quantity().MatchString(listItem().ReplaceAllString(line, ""))
+	return quantity().MatchString(plain(listItem().ReplaceAllString(line, "")))
 }

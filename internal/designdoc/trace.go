@@ -3,8 +3,10 @@ package designdoc
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tewake/tewake/internal/text"
 )
@@ -36,12 +38,15 @@ func (s *Set) trace(p *page) {
 
 func (s *Set) collect(p *page, about func(line int) []string) {
 	for i, line := range p.lines {
-		for _, f := range findIDs(line) {
+		for f := range eachID(line) {
 			if f.implied && s.definitions[f.id] == nil {
 				continue
 			}
+			if all := s.mentions[f.id]; len(all) > 0 && all[len(all)-1].page == p && all[len(all)-1].line == i {
+				continue
+			}
 			home := KindOf(f.id).definedIn(p.path) || screenOf(p.path) == f.id
-			s.mentions[f.id] = append(s.mentions[f.id], mention{f.id, p, i, f.implied, home && slices.Contains(about(i), f.id)})
+			s.mentions[f.id] = append(s.mentions[f.id], mention{f.id, p, i, home && slices.Contains(about(i), f.id)})
 			for _, other := range about(i) {
 				if d := s.definitions[other]; d != nil && other != f.id && s.definitions[f.id] != nil {
 					d.cites = true
@@ -73,22 +78,33 @@ func (s *Set) Linked(id string, kind Kind) []string {
 }
 
 // Sections of a test plan whose rows name requirements without testing them.
-var notTestCases = []string{"schedule", "out of scope", "not tested", "traceability", "スケジュール", "日程", "対象外", "トレーサビリティ"}
+var notTestCases = []string{"schedule", "out of scope", "out-of-scope", "not tested", "traceability", "スケジュール", "日程", "対象外", "トレーサビリティ"}
+
+var caseID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Z]-\d`) })
 
 func (s *Set) collectTests(p *page) {
+	aside := map[int]bool{}
+	for _, h := range p.headings {
+		aside[h.line] = !p.isTitle(h) && isAbout(h, notTestCases)
+	}
 	add := func(label string, line int) {
-		ids := findIDs(p.lines[line])
-		if len(ids) == 0 || slices.ContainsFunc(p.under(line), func(h heading) bool { return h.level > 1 && isAbout(h, notTestCases) }) {
+		if slices.ContainsFunc(p.under(line), func(h heading) bool { return aside[h.line] }) {
 			return
 		}
-		for _, f := range ids {
-			if kind := KindOf(f.id); kind.isRequirement() && (p.path == TestPlan || kind == NFR) {
-				s.tests[f.id] = append(s.tests[f.id], text.Line(label, 40))
+		label = text.Line(label, 40)
+		for f := range eachID(p.lines[line]) {
+			if kind := KindOf(f.id); s.definitions[f.id] != nil && kind.isRequirement() && (p.path == TestPlan || kind == NFR) {
+				s.tests[f.id] = append(s.tests[f.id], label)
 			}
 		}
 	}
 	for _, r := range p.rows {
-		add(plain(r.cells[0]), r.line)
+		label := r.cells[0]
+		// A case with a section of its own has rows such as "Covers | FR-001".
+		if under := p.under(r.line); len(r.cells) == 2 && len(under) > 0 && !strings.ContainsAny(label, "0123456789") && caseID().MatchString(under[0].text) {
+			label = under[0].text
+		}
+		add(plain(label), r.line)
 	}
 	for _, h := range p.headings {
 		add(plain(h.text), h.line)
@@ -99,7 +115,7 @@ func (s *Set) collectTests(p *page) {
 // and a word such as "test". "Schedule a meeting" is not about the schedule.
 func isAbout(h heading, words []string) bool {
 	title := strings.TrimLeft(strings.ToLower(plain(h.text)), "0123456789. ")
-	for _, filler := range []string{"test ", "テスト", "実施", " matrix", "マトリクス"} {
+	for _, filler := range []string{"test ", "requirements ", "requirement ", " matrix", "テスト", "実施", "要件", "項目", "マトリクス", "マトリックス", "表"} {
 		title = strings.ReplaceAll(title, filler, "")
 	}
 	return slices.Contains(words, title)

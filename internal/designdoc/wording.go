@@ -37,7 +37,7 @@ func (s *Set) wording(exists func(string) bool) (findings []Finding) {
 				}
 			}
 			lower := strings.ToLower(line)
-			if at := slices.IndexFunc(vagueWords, func(word string) bool { return strings.Contains(lower, word) }); at >= 0 {
+			if at := slices.IndexFunc(vagueWords, func(word string) bool { return hasWord(lower, word) }); at >= 0 {
 				add(Vague, "%q leaves the reader to guess", strings.TrimSpace(vagueWords[at]))
 			}
 			for _, target := range p.links(i, line) {
@@ -50,16 +50,31 @@ func (s *Set) wording(exists func(string) bool) (findings []Finding) {
 	return findings
 }
 
+// hasWord is strings.Contains, but finds no "as needed" in "was needed".
+func hasWord(s, word string) bool {
+	for {
+		before, after, ok := strings.Cut(s, word)
+		if !ok || before == "" || !isAlphanumeric(word[0]) || !isAlphanumeric(before[len(before)-1]) {
+			return ok
+		}
+		s = after
+	}
+}
+
 // links returns the relative paths that a line links to, as they are written.
 func (p *page) links(line int, prose string) (targets []string) {
 	if !strings.Contains(prose, "](") {
 		return nil
 	}
+	inProse := map[string]bool{}
+	for _, m := range link().FindAllString(prose, -1) {
+		inProse[m] = true
+	}
 	for _, m := range link().FindAllStringSubmatch(p.source[line], -1) {
 		to, err := url.Parse(strings.Trim(m[1], "<>"))
-		if err == nil && to.Scheme == "" && to.Host == "" && to.Path != "" && !path.IsAbs(to.Path) && strings.Contains(prose, fold(m[0])) {
+		if err == nil && to.Scheme == "" && to.Host == "" && to.Path != "" && !path.IsAbs(to.Path) && inProse[fold(m[0])] {
 			targets = append(targets, to.Path)
 		}
 	}
-	return targets
+	return slices.Compact(targets)
 }
