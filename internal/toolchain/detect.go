@@ -24,23 +24,6 @@ const (
 	runnerScript = "script"
 )
 
-// A project is what detection may look at.
-type project struct {
-	fs.FS
-	installed func(program string) bool
-}
-
-func (p project) has(name string) bool {
-	info, err := fs.Stat(p, name)
-	return err == nil && !info.IsDir()
-}
-
-// read returns the content of a file, or "" if it cannot be read.
-func (p project) read(name string) string {
-	data, _ := fs.ReadFile(p, name)
-	return string(data)
-}
-
 // A recipe is how one ecosystem is set up and checked. Its checks have no
 // names yet, and a part that the project lacks is zero.
 type recipe struct {
@@ -51,7 +34,7 @@ type recipe struct {
 
 var ecosystems = []struct {
 	name, manifest string
-	detect         func(project) recipe
+	detect         func(folder) recipe
 }{
 	{"node", "package.json", detectNode},
 	{"rust", "Cargo.toml", detectRust},
@@ -66,14 +49,14 @@ var ecosystems = []struct {
 // that has tests. Each other ecosystem adds a pair such as "test-go" and
 // "lint-go". A check whose script or tool is missing has an empty Run.
 func Detect(root fs.FS, installed func(program string) bool) check.Suite {
-	p := project{root, installed}
+	f := folder{root, ".", installed}
 	var suite check.Suite
 	var recipes []recipe
 	for _, e := range ecosystems {
-		if !p.has(e.manifest) {
+		if !f.has(e.manifest) {
 			continue
 		}
-		r := e.detect(p)
+		r := e.detect(f)
 		r.ecosystem = e.name
 		recipes = append(recipes, r)
 		if r.setup != "" {
@@ -96,15 +79,15 @@ func (r recipe) checks(suffix string) []check.Spec {
 	return []check.Spec{r.test, r.lint}
 }
 
-func detectGo(p project) recipe {
-	if !p.installed("go") {
+func detectGo(f folder) recipe {
+	if !f.installed("go") {
 		return recipe{}
 	}
 	r := recipe{
 		test: check.Spec{Run: "go test ./...", Runner: runnerGo},
 		lint: check.Spec{Run: "go vet ./...", Runner: runnerGo},
 	}
-	if p.installed("golangci-lint") {
+	if f.installed("golangci-lint") {
 		r.lint = check.Spec{Run: "golangci-lint run", Runner: runnerGolangci}
 	}
 	return r
@@ -112,8 +95,8 @@ func detectGo(p project) recipe {
 
 // detectRust does not look for clippy: rustup puts a proxy for it on PATH
 // whether or not it is installed, so only running it tells.
-func detectRust(p project) recipe {
-	if !p.installed("cargo") {
+func detectRust(f folder) recipe {
+	if !f.installed("cargo") {
 		return recipe{}
 	}
 	return recipe{

@@ -11,12 +11,16 @@ import (
 
 type files map[string]string
 
-func detect(project files, programs string) check.Suite {
+func (project files) fs() fstest.MapFS {
 	root := fstest.MapFS{}
 	for name, content := range project {
 		root[name] = &fstest.MapFile{Data: []byte(content)}
 	}
-	return Detect(root, func(program string) bool { return slices.Contains(strings.Fields(programs), program) })
+	return root
+}
+
+func detect(project files, programs string) check.Suite {
+	return Detect(project.fs(), func(program string) bool { return slices.Contains(strings.Fields(programs), program) })
 }
 
 func TestDetect(t *testing.T) {

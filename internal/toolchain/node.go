@@ -10,6 +10,8 @@ import (
 	"github.com/tewake/tewake/internal/check"
 )
 
+const pnpmWorkspace = "pnpm-workspace.yaml"
+
 // A packageJSON holds raw values where people put comments of any type.
 type packageJSON struct {
 	PackageManager       string                     `json:"packageManager"`
@@ -19,6 +21,11 @@ type packageJSON struct {
 	OptionalDependencies map[string]json.RawMessage `json:"optionalDependencies"`
 	PeerDependencies     map[string]json.RawMessage `json:"peerDependencies"`
 	Workspaces           json.RawMessage            `json:"workspaces"`
+}
+
+func readPackageJSON(f folder) (m packageJSON, err error) {
+	err = json.Unmarshal([]byte(strings.TrimPrefix(f.read("package.json"), "\ufeff")), &m)
+	return m, err
 }
 
 // script returns the text of a script, or "" if there is none.
@@ -52,30 +59,29 @@ var packageManagers = []packageManager{
 	{"bun", []string{"bun.lock", "bun.lockb"}, "bun install --frozen-lockfile", "bun install --no-save"},
 }
 
-func detectNode(p project) recipe {
-	var manifest packageJSON
-	err := json.Unmarshal([]byte(strings.TrimPrefix(p.read("package.json"), "\ufeff")), &manifest)
-	manager := chooseManager(p, manifest)
+func detectNode(f folder) recipe {
+	manifest, err := readPackageJSON(f)
+	manager := chooseManager(f, manifest)
 	if err != nil {
 		// The manager fails with the syntax error, and once that is mended the
 		// same command runs the tests.
 		return recipe{test: check.Spec{Run: manager.program + " run test", Runner: runnerScript}}
 	}
-	if !p.installed(manager.program) {
+	if !f.installed(manager.program) {
 		return recipe{}
 	}
 	return recipe{
-		setup: manager.install(p, manifest),
+		setup: manager.install(f, manifest),
 		test:  manager.check("test", manifest.script("test")),
 		lint:  manager.check("lint", manifest.script("lint")),
 	}
 }
 
-func chooseManager(p project, manifest packageJSON) packageManager {
+func chooseManager(f folder, manifest packageJSON) packageManager {
 	named, _, _ := strings.Cut(manifest.PackageManager, "@")
 	i := slices.IndexFunc(packageManagers, func(m packageManager) bool { return m.program == named })
 	if i < 0 {
-		i = slices.IndexFunc(packageManagers, func(m packageManager) bool { return slices.ContainsFunc(m.locks, p.has) })
+		i = slices.IndexFunc(packageManagers, func(m packageManager) bool { return slices.ContainsFunc(m.locks, f.has) })
 	}
 	if i < 0 {
 		i = slices.IndexFunc(packageManagers, func(m packageManager) bool { return m.program == "npm" })
@@ -83,16 +89,16 @@ func chooseManager(p project, manifest packageJSON) packageManager {
 	return packageManagers[i]
 }
 
-func (m packageManager) install(p project, manifest packageJSON) string {
-	locked := slices.ContainsFunc(m.locks, p.has)
-	berry := m.program == "yarn" && isYarnBerry(p, manifest)
+func (m packageManager) install(f folder, manifest packageJSON) string {
+	locked := slices.ContainsFunc(m.locks, f.has)
+	berry := m.program == "yarn" && isYarnBerry(f, manifest)
 	switch {
 	case berry && locked:
 		return "yarn install --immutable"
 	case berry:
 		// Berry runs no script before an install, nor without a lock file.
 		return "yarn install --no-immutable"
-	case !manifest.needsInstall() && !p.has("pnpm-workspace.yaml"):
+	case !manifest.needsInstall() && !f.has(pnpmWorkspace):
 		return ""
 	case locked:
 		return m.frozen
@@ -101,11 +107,11 @@ func (m packageManager) install(p project, manifest packageJSON) string {
 }
 
 // isYarnBerry reports whether the project uses Yarn 2 or later.
-func isYarnBerry(p project, manifest packageJSON) bool {
+func isYarnBerry(f folder, manifest packageJSON) bool {
 	if version, ok := strings.CutPrefix(manifest.PackageManager, "yarn@"); ok {
 		return !strings.HasPrefix(version, "1.")
 	}
-	return p.has(".yarnrc.yml") || strings.Contains(p.read("yarn.lock"), "\n__metadata:")
+	return f.has(".yarnrc.yml") || strings.Contains(f.read("yarn.lock"), "\n__metadata:")
 }
 
 // chained matches a script in which something follows a test runner or linter.

@@ -12,26 +12,26 @@ import (
 	"github.com/tewake/tewake/internal/check"
 )
 
-func detectPython(p project) recipe {
+func detectPython(f folder) recipe {
 	var r recipe
 	var manager, lock string
 	switch {
-	case p.has("uv.lock"):
-		manager, lock = "uv", p.read("uv.lock")
-		r.setup = "uv sync --frozen" + optionalFlags(p.read("pyproject.toml"), "--extra", "--group")
-	case p.has("poetry.lock"):
-		manager, lock = "poetry", p.read("poetry.lock")
-		r.setup = "poetry install --no-interaction" + optionalFlags(p.read("pyproject.toml"), "--extras", "--with")
+	case f.has("uv.lock"):
+		manager, lock = "uv", f.read("uv.lock")
+		r.setup = "uv sync --frozen" + optionalFlags(f.read("pyproject.toml"), "--extra", "--group")
+	case f.has("poetry.lock"):
+		manager, lock = "poetry", f.read("poetry.lock")
+		r.setup = "poetry install --no-interaction" + optionalFlags(f.read("pyproject.toml"), "--extras", "--with")
 	}
 	prefix := ""
 	if manager != "" {
-		if !p.installed(manager) {
+		if !f.installed(manager) {
 			return recipe{}
 		}
 		prefix = manager + " run "
 	}
 	available := func(tool string) bool {
-		return strings.Contains(lock, "\nname = \""+tool+`"`) || p.installed(tool)
+		return strings.Contains(lock, "\nname = \""+tool+`"`) || f.installed(tool)
 	}
 	if available("pytest") {
 		r.test = check.Spec{Run: prefix + "pytest", Runner: runnerPytest}
