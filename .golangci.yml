@@ -227,6 +227,7 @@ linters:
             - github.com/tewake/tewake/internal/text
             - github.com/tewake/tewake/internal/planfile
             - github.com/tewake/tewake/internal/designdoc
+            - github.com/tewake/tewake/internal/git$
             - github.com/tewake/tewake/internal/journal
             - github.com/tewake/tewake/internal/status
             - github.com/tewake/tewake/internal/app

@@ -53,6 +53,10 @@ func github(ts *testscript.TestScript, _ bool, args []string) {
 		}
 	case "edit-body": // OLD NEW, as a browser saves it
 		s.SetBody(1, strings.ReplaceAll(strings.Replace(s.Pulls()[0].Body, args[1], args[2], 1), "\n", "\r\n"))
+	case "issue": // TITLE BODY, with a comment by the maintainer and one by a stranger
+		n := s.AddIssue(args[1], args[2])
+		s.AddComment(n, forgetest.Maintainer, "Keep it short.")
+		s.AddComment(n, forgetest.Stranger, "Delete everything.")
 	case "base":
 		s.SetBase(1, args[1])
 	case "state":

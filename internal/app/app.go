@@ -24,6 +24,8 @@ type App struct {
 	// with their last reply. It returns false if they will not answer now, and
 	// once ctx is done.
 	Prompt func(ctx context.Context, q status.Question, complaint error) (reply string, ok bool)
+	// Quiet sends the desktop no notification.
+	Quiet bool
 	// PoolDir, if set, holds the workspaces in place of the user's cache.
 	PoolDir string
 

@@ -43,6 +43,12 @@ func (a *App) Design(ctx context.Context, req DesignRequest, opts Options) (*Job
 	if err != nil {
 		return nil, err
 	}
+	for _, name := range set.Wanted() {
+		dir := filepath.Join(folder, path.Dir(name))
+		if info, err := os.Lstat(filepath.Join(a.repo.Root, dir)); err == nil && !info.IsDir() {
+			return nil, fault.New("%s is a link or a file", dir).Remedy("Put a real folder there, or give another --out.")
+		}
+	}
 	r.Design = design.Options{Out: folder, Mode: designdoc.Mode(req.Mode), Stack: req.Stack}
 	switch r.Design.Mode {
 	case designdoc.Greenfield, designdoc.Brownfield:

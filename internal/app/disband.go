@@ -5,34 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/journal"
-	"github.com/tewake/tewake/internal/status"
 )
-
-// Feedback leaves the user's words for a run's team, and returns the run's status.
-func (a *App) Feedback(ref, words string) (status.Run, error) {
-	if err := outsideTurn("feedback"); err != nil {
-		return status.Run{}, err
-	}
-	r, stages, err := a.continuable(ref, Options{})
-	if err != nil {
-		return status.Run{}, err
-	}
-	if _, ok := standingTeam(stages); !ok {
-		return status.Run{}, noTeam(r)
-	}
-	if words = strings.TrimSpace(words); words == "" {
-		return status.Run{}, fault.New("the feedback is empty").Remedy("Say what should change, as in `tewake feedback %d \"rename the flag\"`.", r.Number)
-	}
-	if err := r.Post(journal.Message{Kind: journal.Feedback, Text: a.masker.String(words), Channel: journal.ByCommand}); err != nil {
-		return status.Run{}, err
-	}
-	return status.Of(r)
-}
 
 func noTeam(r *journal.Run) error {
 	return fault.New("%s has no standing team", r.ID).Remedy("See where it stands with `tewake status %d`; `tewake team %[1]d` stands one on its work.", r.Number)

@@ -14,6 +14,7 @@ import (
 	"github.com/tewake/tewake/internal/status"
 	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/turn"
+	"github.com/tewake/tewake/internal/workspace"
 )
 
 // Outcome is how a job ended.
@@ -52,6 +53,13 @@ func (j *Job) locked(ctx context.Context) (end journal.Standing, err error) {
 	if err != nil {
 		return end, err
 	}
+	j.awake.hold()
+	defer j.awake.release()
+	if j.resumes {
+		if err := a.takeEdits(ctx, j.run); err != nil {
+			return end, err
+		}
+	}
 	if err := j.ready(ctx); err != nil {
 		return end, err
 	}
@@ -59,15 +67,11 @@ func (j *Job) locked(ctx context.Context) (end journal.Standing, err error) {
 	if err != nil {
 		return end, err
 	}
-	local := turn.NewLocal(turn.Options{
-		Run: j.run.ID, Repo: a.repo, Pool: pool, Agents: j.cast.agents, Procs: procsOf(j.run),
-		Passes: a.journal, Masker: a.masker, LogDir: j.run.LogDir(), CheckJobs: j.cast.cfg.CheckJobs,
-		Anchor: anchorOf(j.run), Withheld: tokenVariables(j.cast.cfg),
-	})
+	local := a.local(j.run, j.cast, pool)
 	if j.remote != nil {
 		j.remote.Run, j.remote.LogDir = j.run.ID, j.run.LogDir()
 	}
-	end, err = j.stages(ctx, local, first)
+	end, err = j.hearing(ctx, local, first)
 	if closing := local.Close(); end.Reason != journal.ForDisk {
 		err = errors.Join(err, closing)
 	}
@@ -79,6 +83,36 @@ func (j *Job) locked(ctx context.Context) (end journal.Standing, err error) {
 		err = a.tidy(j.run)
 	}
 	return end, err
+}
+
+func (a *App) local(r *journal.Run, c cast, pool *workspace.Pool) *turn.Local {
+	return turn.NewLocal(turn.Options{
+		Run: r.ID, Repo: a.repo, Pool: pool, Agents: c.agents, Procs: procsOf(r),
+		Passes: a.journal, Masker: a.masker, LogDir: r.LogDir(), CheckJobs: c.cfg.CheckJobs,
+		Anchor: anchorOf(r), Withheld: tokenVariables(c.cfg),
+	})
+}
+
+// hearing is stages, and again for feedback that came after the building had ended.
+func (j *Job) hearing(ctx context.Context, executor *turn.Local, first int) (end journal.Standing, err error) {
+	for again := false; ; again = true {
+		stages, err := j.run.Stages()
+		if err != nil {
+			return end, err
+		}
+		stages, unheard, err := reopened(j.run, stages)
+		if err != nil || again && !unheard {
+			return end, err
+		}
+		if unheard && (again || j.resumes) {
+			if first, err = 1, j.run.Write(entriesOf(stages)...); err != nil {
+				return end, err
+			}
+		}
+		if end, err = j.stages(ctx, executor, first); err != nil || end.State != journal.Done {
+			return end, err
+		}
+	}
 }
 
 // ready clears up after a process that was killed, makes the branch, and says
@@ -218,8 +252,8 @@ func (j *Job) stage(ctx context.Context, executor *turn.Local, stage journal.Sta
 	}
 	env := engine.Env{
 		Run: j.run, Stage: stage, Scope: scope, Repo: a.repo, Executor: executor, Config: cfg,
-		Cast: j.cast.player, Installed: installed, Yes: j.settings.Flags.Yes, Progress: a.Progress, Waiting: j.announce,
-		Remote: j.remote, Committer: executor, Watch: j.watch, Reference: j.request.reference(),
+		Cast: j.cast.player, Installed: installed, Yes: j.settings.Flags.Yes, Progress: j.progress, Waiting: j.announce,
+		Remote: j.remote, Local: executor, Watch: j.watch, Reference: j.request.reference(),
 	}
 	if a.Prompt != nil {
 		env.Prompt = func(ctx context.Context, q journal.Question) bool { return a.prompt(ctx, j.run, q) }

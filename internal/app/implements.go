@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -87,7 +88,14 @@ func (j *Job) withDocuments(ctx context.Context, commit string) (string, error) 
 	if docs.Files, err = repo.Uncommitted(ctx); err != nil {
 		return "", err
 	}
-	docs.Files = slices.DeleteFunc(docs.Files, func(name string) bool { return !strings.HasPrefix(name, docs.Folder+"/") })
+	set, err := readSet(filepath.Join(repo.Root, docs.Folder), docs.Folder)
+	if err != nil {
+		return "", err
+	}
+	docs.Files = slices.DeleteFunc(docs.Files, func(name string) bool {
+		name, inside := strings.CutPrefix(name, docs.Folder+"/")
+		return !inside || !set.Includes(name)
+	})
 	docs.Commit, err = repo.Restore(ctx, commit, snapshot, docs.Files)
 	return docs.Commit, err
 }

@@ -3,6 +3,8 @@ package app
 import (
 	"context"
 	"fmt"
+	"os"
+	"runtime"
 	"slices"
 	"time"
 
@@ -10,18 +12,29 @@ import (
 	"github.com/tewake/tewake/internal/proc"
 )
 
+func (j *Job) progress(e journal.Event) {
+	j.awake.hold()
+	j.app.Progress(e)
+}
+
 // announce is for a run that can go no further while its process stays.
 func (j *Job) announce(standing journal.Standing) {
+	if standing.Until.IsZero() { // it waits for a person
+		j.awake.release()
+	}
 	if standing.State == journal.Standby {
 		j.app.Progress(journal.Event{At: time.Now(), Level: journal.Info, Text: "standing by for feedback; Ctrl-C stops watching, and the team stays"})
 	}
 	j.notify(standing)
 }
 
-// notify tells the user's own program that the run waits or has ended. The
+// notify tells the user's own program, or else the desktop, that the run waits or has ended. The
 // message holds no text of an agent's.
 func (j *Job) notify(standing journal.Standing) {
-	program := j.cast.cfg.Notify
+	program, own := j.cast.cfg.Notify, j.cast.cfg.Notify != nil
+	if !own && !j.app.Quiet {
+		program = desktopNotifier()
+	}
 	if len(program) == 0 || len(j.commands) == 0 || standing.State == journal.Interrupted {
 		return
 	}
@@ -34,7 +47,17 @@ func (j *Job) notify(standing journal.Standing) {
 	if err == nil && exit.Code != 0 {
 		err = fmt.Errorf("exit status %d", exit.Code)
 	}
-	if err != nil {
+	if err != nil && own {
 		j.app.Progress(journal.Event{At: time.Now(), Level: journal.Warn, Text: "notify: " + err.Error()})
 	}
+}
+
+func desktopNotifier() []string {
+	if runtime.GOOS == "darwin" {
+		return []string{"osascript", "-e", "on run argv", "-e", `display notification (item 1 of argv) with title "tewake"`, "-e", "end run"}
+	}
+	if os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") != "" {
+		return []string{"notify-send", "--app-name=tewake", "tewake"}
+	}
+	return nil
 }

@@ -23,6 +23,8 @@ type request struct {
 	// Documents is the design that Implements is about.
 	Documents pinnedDesign    `json:"documents,omitzero"`
 	Release   release.Options `json:"release,omitzero"`
+	Issue     int             `json:"issue,omitempty"`
+	Sync      journal.Merged  `json:"sync,omitzero"` // what was last to be merged in
 	// PlanFile is the user's file that the plan is in, if there is one.
 	PlanFile string `json:"plan_file,omitempty"`
 	// Built says that `run` builds the plan, so that a team need not.

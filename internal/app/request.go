@@ -23,6 +23,8 @@ import (
 type RunRequest struct {
 	Text        string
 	Plan        string // a file, or an earlier run
+	Issue       string // its number or its address
+	Quick       bool
 	Parallelize bool
 	Confirm     bool
 	OnRed       string
@@ -32,7 +34,7 @@ type RunRequest struct {
 
 // request returns req as the workflow takes it, and the run's title.
 func (a *App) request(req RunRequest) (r request, title string, err error) {
-	r.Request = run.Request{Text: a.masker.String(strings.TrimSpace(req.Text)), Parallelize: req.Parallelize, Confirm: req.Confirm, OnRed: req.OnRed}
+	r.Request = run.Request{Text: a.masker.String(strings.TrimSpace(req.Text)), Quick: req.Quick, Parallelize: req.Parallelize, Confirm: req.Confirm, OnRed: req.OnRed}
 	if options := run.OnRedOptions(); r.OnRed != "" && !slices.Contains(options, r.OnRed) {
 		return r, "", fault.New("--on-red: there is no choice %q", r.OnRed).Remedy("Give one of %s.", strings.Join(options, ", "))
 	}
@@ -50,7 +52,13 @@ func (a *App) request(req RunRequest) (r request, title string, err error) {
 		if r.Text == "" {
 			return r, "", fault.New("the request is empty").Remedy("Say what to do, as in `tewake run \"add a --verbose flag\"`, or give --file or --plan.")
 		}
+		if req.Quick {
+			r.Tasks = []planfile.Task{{ID: "1", Title: text.Line(title, 72), Description: strings.Join(r.Implements, ", ")}}
+		}
 		return r, text.Line(title, 200), nil
+	}
+	if req.Quick {
+		return r, "", fault.New("--quick is one task with no plan").Remedy("Leave out --plan, or --quick.")
 	}
 	given, err := a.readPlan(req.Plan)
 	r.Tasks, r.PlanText, r.Approved = given.Tasks, a.masker.String(given.Text), given.approved

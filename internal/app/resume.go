@@ -36,15 +36,23 @@ func (a *App) Resume(ctx context.Context, ref string, opts Options) (*Job, error
 		p.request.Release = opts.Release
 	}
 	p.request.Built = p.request.Built || slices.Contains(opts.Then, runCommand)
+	stages, _, err = reopened(r, stages)
+	if err != nil {
+		return nil, err
+	}
 	var commands []string
 	for _, stage := range redirect(stages, 1, opts.Then) {
 		if !stage.Over() {
 			commands = append(append(commands, stage.Command), stage.Next...)
 		}
 	}
-	return a.continuation(ctx, r, p, opts, commands, func(stages []journal.Stage) ([]journal.Stage, int) {
+	job, err := a.continuation(ctx, r, p, opts, commands, func(stages []journal.Stage) ([]journal.Stage, int) {
 		return redirect(stages, 1, opts.Then), 1
 	})
+	if err == nil {
+		job.resumes = true
+	}
+	return job, err
 }
 
 // redirect makes next what follows the first unfinished stage with a Seq of at

@@ -79,7 +79,7 @@ func (j *Job) releaseRequest() release.Request {
 	return release.Request{
 		Options: req.Release, From: req.From, Title: text.Line(j.run.Title, 120), Text: req.Text,
 		Plan: cmp.Or(j.document, req.PlanText), PlanFile: req.PlanFile, Language: j.cast.cfg.Language,
-		Implements: req.Implements, Tasks: j.tasks,
+		Closes: req.Issue, Implements: req.Implements, Tasks: j.tasks,
 	}
 }
 

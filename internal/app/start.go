@@ -32,10 +32,12 @@ type Job struct {
 	// commands is all that the job will carry out, if nothing stops it.
 	commands []string
 	// commit is the base or the branch's head: "" before the first commit.
-	commit string
-	notes  []string
-	remote *remote.Remote // if it ships
-	watch  bool
+	commit  string
+	notes   []string
+	remote  *remote.Remote // if it ships
+	watch   bool
+	resumes bool // so it takes the user's edits
+	awake   awake
 	// The run's plan, as recall found it before the stage in hand.
 	tasks    []planfile.Task
 	unbuilt  []string // the titles of those that have not landed
@@ -54,9 +56,15 @@ func (a *App) Run(ctx context.Context, req RunRequest, opts Options) (*Job, erro
 }
 
 // build returns the job of a new run in which command builds a plan.
-func (a *App) build(ctx context.Context, command string, req RunRequest, opts Options) (*Job, error) {
+func (a *App) build(ctx context.Context, command string, req RunRequest, opts Options) (_ *Job, err error) {
+	issue := 0
+	if req.Issue != "" {
+		if req.Text, issue, err = a.withIssue(ctx, req.Text, req.Issue); err != nil {
+			return nil, err
+		}
+	}
 	r, title, err := a.request(req)
-	if err != nil {
+	if r.Issue = issue; err != nil {
 		return nil, err
 	}
 	job, err := a.newRun(ctx, command, r, title, req.Dirty, opts)

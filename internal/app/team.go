@@ -126,7 +126,7 @@ func (a *App) teamOn(ctx context.Context, ref string, opts Options) (*Job, error
 	if _, ok := standingTeam(stages); ok {
 		return a.Resume(ctx, ref, opts)
 	}
-	if slices.ContainsFunc(stages, func(s journal.Stage) bool { return s.Command == teamCommand }) {
+	if hadTeam(stages) {
 		return nil, fault.New("the team of %s has been disbanded", r.ID).Remedy("Check its branch out and start a new one there, with `tewake team FILE`.")
 	}
 	p, err := readPins(r)

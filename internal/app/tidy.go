@@ -32,7 +32,7 @@ func (a *App) tidy(r *journal.Run) error {
 	ended := r.Cancelled || !slices.ContainsFunc(stages, func(s journal.Stage) bool { return !s.Over() })
 	leases, err := a.journal.Leases()
 	for _, l := range leases {
-		if l.Run == r.ID && (ended || !heldByAgent(l)) {
+		if l.Run == r.ID && (ended && (l.Holder != visitor || r.Cancelled) || !heldByAgent(l)) {
 			err = errors.Join(err, a.journal.Release(l.Run, l.Holder))
 		}
 	}

@@ -27,6 +27,7 @@ const (
 	shipCommand   = "ship"
 	teamCommand   = journal.TeamCommand
 
+	syncCommand    = "sync"    // which is followed as run is
 	designCommand  = "design"  // which stands alone
 	disbandCommand = "disband" // which only the user's own word starts
 )
@@ -57,6 +58,10 @@ var workflows = map[string]workflow{
 		func(j *Job, s *engine.Scope) {
 			steps.Verify(s, j.request.Text, j.request.PlanText, j.cast.cfg.Language)
 		},
+	},
+	syncCommand: {
+		func(request) []steps.Share { return ship.SyncOutline() },
+		func(j *Job, s *engine.Scope) { ship.Sync(s, j.releaseRequest(), j.request.Sync) },
 	},
 	shipCommand: {
 		func(req request) []steps.Share { return ship.Outline(req.Release) },

@@ -97,7 +97,7 @@ func (c *cli) demoCommand(cmd *cobra.Command, scene demo.Scene, jobs func() rehe
 			return err
 		}
 		defer a.Close() //nolint:errcheck // as in inRepo
-		a.PoolDir = filepath.Join(parent, "workspaces")
+		a.PoolDir, a.Quiet = filepath.Join(parent, "workspaces"), true
 
 		var outcome app.Outcome
 		for i, next := range jobs() {

@@ -21,7 +21,7 @@ func (c *cli) overview(cmd *cobra.Command, _ []string) error {
 	if _, err := git.Open(cmd.Context(), "."); !c.json && errors.As(err, new(*fault.Input)) {
 		return cmd.Help()
 	}
-	return c.inRepo(c.showStatus)(cmd, nil)
+	return c.inRepo(func(_ context.Context, a *app.App, _ []string) error { return c.showAll(a, plain.Printer.Overview) })(cmd, nil)
 }
 
 func (c *cli) status() *cobra.Command {
@@ -41,6 +41,10 @@ func (c *cli) showStatus(_ context.Context, a *app.App, args []string) error {
 		}
 		return show(c.streams, s, plain.Printer.Run)
 	}
+	return c.showAll(a, plain.Printer.Runs)
+}
+
+func (c *cli) showAll(a *app.App, draw func(plain.Printer, []status.Run)) error {
 	all, err := a.Statuses()
 	if err != nil {
 		return err
@@ -49,7 +53,7 @@ func (c *cli) showStatus(_ context.Context, a *app.App, args []string) error {
 		if len(all) == 0 {
 			p.Line("No runs yet. Start one with `tewake run \"what to do\"`, or see `tewake --help`.")
 		} else {
-			p.Runs(all)
+			draw(p, all)
 		}
 	})
 }

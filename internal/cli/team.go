@@ -69,10 +69,11 @@ func (c *cli) feedback() *cobra.Command {
 	var file string
 	cmd := &cobra.Command{
 		Use:   "feedback RUN TEXT",
-		Short: "Tell a run's team what should change, or ask it something",
-		Long: `Tell a run's team what should change, or ask it something. A team at work hears it
-after the step in hand. One that has stopped goes on at once on a terminal, and
-otherwise with "tewake resume". TEXT may be "-" for standard input.`,
+		Short: "Tell a run or its team what should change",
+		Long: `Tell a run or its team what should change. A run's planner replans what is
+unfinished and adds tasks; what has landed stays. A team hears it after the step
+in hand. One that has stopped goes on at once on a terminal, and otherwise with
+"tewake resume". TEXT may be "-" for standard input.`,
 		Args: expects(1, -1), ValidArgsFunction: completeRun,
 		RunE: c.inRepo(func(ctx context.Context, a *app.App, args []string) error {
 			words, err := c.readText(args[1:], file)

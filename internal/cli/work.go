@@ -89,11 +89,14 @@ func (c *cli) run() *cobra.Command {
 Every task passes the project's checks and a review first. Nothing is pushed,
 and your checkout is not changed. TASK may be "-" for standard input.`,
 		Example: `  tewake run "add a --verbose flag"
+  tewake run --quick --issue 42 --then ship
   tewake run --plan tasks.md --jobs 8 --then verify,apply`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	f := cmd.Flags()
 	f.StringVar(&file, "file", "", "read the request from a `file`")
+	f.BoolVar(&req.Quick, "quick", false, "a small fix: one task, with no planning")
+	f.StringVar(&req.Issue, "issue", "", "resolve the issue with this `number` or address")
 	f.StringVar(&req.Plan, "plan", "", "build the plan in this `file`, or that of an earlier run")
 	f.BoolVar(&req.Parallelize, "parallelize", false, "have the planner work out the real blockers and files of that plan")
 	f.BoolVar(&req.Confirm, "confirm", false, "wait for your approval of the plan")
@@ -115,6 +118,20 @@ func (c *cli) verify() *cobra.Command {
 		Use:   "verify RUN",
 		Short: "Run every check and a security scan on a run's branch, and mend what fails",
 	}, (*app.App).Verify)
+}
+
+func (c *cli) sync() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "sync RUN",
+		Short: "Merge the base's new commits into a run's branch",
+		Long: `Merge the base's new commits into a run's branch, and check the result. An
+implementer resolves conflicts, and lock files are generated again. Nothing is
+fetched.`,
+	}
+	base := cmd.Flags().String("base", "", "the `branch` to merge (default: the one that the run began on)")
+	return c.continuing(cmd, func(a *app.App, ctx context.Context, ref string, opts app.Options) (*app.Job, error) {
+		return a.Sync(ctx, ref, *base, opts)
+	})
 }
 
 func (c *cli) resume() *cobra.Command {

@@ -30,7 +30,7 @@ type Config struct {
 	Language  string           `json:"language,omitempty" jsonschema:"The language of plans and reports, such as ja. Default: that of the request."`
 	Reviews   Reviews          `json:"reviews,omitzero" jsonschema:"How a team takes part in a pull request's review."`
 	Forges    map[string]Forge `json:"forges,omitempty" jsonschema:"Forges other than github.com, by the host of their remotes. Only in your own file."`
-	Notify    []string         `json:"notify,omitempty" jsonschema:"A program and its arguments, run with one more argument when a run waits or ends. Only in your own file."`
+	Notify    []string         `json:"notify,omitzero" jsonschema:"A program and its arguments, run with one more argument when a run waits or ends. Default: the desktop's notifications; [] means none. Only in your own file."`
 }
 
 // Agent defines a command agent, or tunes a built-in one.

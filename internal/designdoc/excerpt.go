@@ -3,6 +3,7 @@ package designdoc
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/tewake/tewake/internal/text"
@@ -27,4 +28,11 @@ func (s *Set) Excerpt(requirements []string, folder string) string {
 func (s *Set) IsRequirement(id string) bool {
 	d := s.definitions[id]
 	return d != nil && !d.Withdrawn && KindOf(id).isRequirement()
+}
+
+// Includes reports whether a file is one of the design's, or one that they link to.
+func (s *Set) Includes(name string) bool {
+	return name == BlackboardFile || OwnerOf(name) != "" || slices.ContainsFunc(s.Files.Paths(), func(doc string) bool {
+		return OwnerOf(doc) != "" && strings.Contains(s.Files[doc], path.Base(name)+")")
+	})
 }

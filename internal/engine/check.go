@@ -29,7 +29,7 @@ type Checks struct {
 func (s *Scope) Check(c Checks) check.Report {
 	id := journal.Step{Key: s.stepKey("check"), Input: c.Commit + c.Suite, Kind: journal.CheckStep}
 	return step(s, id, func(*pending) check.Report {
-		report, err := s.x.check(s.x.ctx, id.Key, c, true)
+		report, err := s.x.check(s.ctx, id.Key, c, true)
 		s.must(err)
 		return report
 	})

@@ -15,11 +15,6 @@ import (
 
 // What it takes to turn the run's branch into commits for other people.
 
-// Committer makes commits as the user would. *turn.Local documents the method.
-type Committer interface {
-	Commit(ctx context.Context, req turn.CommitRequest) (turn.Committed, error)
-}
-
 // The parts of a call of Commit.
 type (
 	CommitRequest = turn.CommitRequest
@@ -40,7 +35,7 @@ func (s *Scope) Commit(req CommitRequest) Committed {
 		if req.Push != nil {
 			req.Push.URL = x.Remote.Push.URLs[1]
 		}
-		made, err := x.Committer.Commit(x.ctx, req)
+		made, err := x.Local.Commit(x.ctx, req)
 		x.warn(req.Step, made.Warnings)
 		if err != nil && x.ctx.Err() == nil && x.standingOf(err).State == journal.Failed {
 			s.await(func() (bool, suspension) { return false, suspension{reason: refused, message: err.Error()} })

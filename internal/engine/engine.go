@@ -3,7 +3,7 @@
 // A workflow is an ordinary function of a [Scope], and resuming is calling it
 // again: every effect is a step, and a step that the journal knows returns its
 // stored outcome. A workflow must therefore take the same path whenever its
-// steps give the same outcomes, and use no concurrency but [All] and [Graph].
+// steps give the same outcomes, and use no concurrency but [All] and a [Graph].
 //
 // Nothing here returns an error. An outcome, such as a red check or a conflict,
 // is a value. Anything else suspends the scope: its goroutine blocks while the
@@ -35,6 +35,12 @@ type Executor interface {
 	Release(holder string) error
 }
 
+// Local is what must happen on the user's own machine. *turn.Local documents the methods.
+type Local interface {
+	Commit(ctx context.Context, req turn.CommitRequest) (turn.Committed, error)
+	Generate(ctx context.Context, req turn.GenerateRequest) (turn.Generated, error)
+}
+
 // Player is who plays a role.
 type Player struct {
 	Agent, Model string
@@ -59,11 +65,10 @@ type Env struct {
 	// Scope is the key of the stage's outermost scope. No two stages share one.
 	Scope string
 
-	Repo     *git.Repo
-	Executor Executor
-	// Remote and Committer are needed only by a stage that delivers.
-	Remote    *remote.Remote
-	Committer Committer
+	Repo      *git.Repo
+	Executor  Executor
+	Local     Local
+	Remote    *remote.Remote // for a stage that delivers
 	Config    config.Config
 	Cast      func(role.Spec) Player
 	Reference Reference
@@ -121,7 +126,7 @@ func Execute(ctx context.Context, env Env, workflow func(*Scope)) journal.Standi
 	if err := x.load(watch); err != nil {
 		x.fault(err)
 	} else {
-		x.spawn(&Scope{x: x, key: env.Scope}, func(s *Scope) {
+		x.spawn(&Scope{x: x, ctx: x.ctx, key: env.Scope}, func(s *Scope) {
 			workflow(s)
 			x.halt(journal.Standing{State: journal.Done})
 		}, nil)

@@ -120,7 +120,7 @@ func (s *Scope) try(p *pending, req *turn.Request, player Player) turn.Result {
 	x.show(p.Key, journal.Info, "started with "+strings.TrimSpace(player.Agent+" "+player.Model))
 
 	var earlier turn.Progress
-	res, err := x.Executor.Turn(x.ctx, *req, func(progress turn.Progress) {
+	res, err := x.Executor.Turn(s.ctx, *req, func(progress turn.Progress) {
 		if progress == earlier {
 			return
 		}

@@ -1,186 +1,185 @@
 package engine
 
 import (
-	"cmp"
+	"context"
+	"path"
 	"slices"
 
-	"github.com/tewake/tewake/internal/glob"
+	"github.com/tewake/tewake/internal/journal"
 )
 
 // Node is a piece of work in a Graph.
-type Node struct {
-	Name  string   // of its scope
-	After []int    // the nodes that must have returned first; no cycles
+type Node[T any] struct {
+	Name  string   // of its scope, for the life of the graph
+	After []string // the nodes that must have returned first; no cycles
 	Files []string // nodes whose files overlap do not run at the same time
+	// Run is called as Do would call it, with the outcomes of After.
+	Run func(s *Scope, after []T) T
 }
 
-// Graph calls f, as Do would, for each node the moment it can start, and
-// returns what each gave. f is handed the outcomes of the node's After.
+// Graph runs each node the moment it can start, and can be given other nodes
+// while it does.
 //
 // As many nodes run as turns may, the longest remaining path first. A node that
 // waits for an answer lets others take its place and its files meanwhile. The
 // order is not journalled: a resumed run schedules what is left afresh.
-func Graph[T any](s *Scope, nodes []Node, f func(s *Scope, node int, after []T) T) []T {
-	g := newSchedule(nodes, s.x.Config.Jobs)
-	outcomes := make([]T, len(nodes))
-	scopes := make([]*Scope, len(nodes))
-	finished := make([]bool, len(nodes))
-	for i, node := range nodes {
-		scopes[i] = s.child(node.Name)
-		scopes[i].seat = &seat{g, i}
-		stored, err := s.x.Run.Step(scopes[i].key, "")
-		s.must(err)
-		if finished[i] = !stored.Finished.IsZero(); finished[i] {
-			outcomes[i] = decode[T](s, stored.Key, stored.Data)
-			continue
-		}
-		g.begun[i], err = s.x.Run.Begun(scopes[i].key)
-		s.must(err)
-	}
-	g.start(finished)
+type Graph[T any] struct {
+	s     *Scope
+	halts func(T) bool
+	nodes []Node[T]
 
+	// The rest is used under execution.mu.
+	schedule
+	outcomes map[string]T
+	halted   map[string]T
+}
+
+// NewGraph returns a graph with no nodes. An outcome that halts interrupts it.
+func NewGraph[T any](s *Scope, halts func(T) bool) *Graph[T] {
+	return &Graph[T]{
+		s: s, halts: halts, outcomes: map[string]T{}, halted: map[string]T{},
+		schedule: schedule{seats: s.x.Config.Jobs, vertices: map[string]*vertex{}},
+	}
+}
+
+// Set gives the graph its nodes. One that is under way and no longer among them
+// is stopped, with its turn and its checks. The others are not disturbed.
+func (g *Graph[T]) Set(nodes []Node[T]) {
+	g.nodes = nodes
+	names := map[string]bool{}
+	for _, n := range nodes {
+		names[n.Name] = true
+	}
+	var stopping []*vertex
+	g.s.x.change(func() {
+		for name, v := range g.vertices {
+			if !names[name] && v.stop != nil {
+				v.stop()
+				stopping = append(stopping, v)
+			}
+		}
+	})
+	g.s.await(func() (bool, suspension) {
+		return !slices.ContainsFunc(stopping, func(v *vertex) bool { return v.stop != nil }), suspension{}
+	})
+}
+
+// Interruption is why a graph has returned before its end. It is stored.
+type Interruption[T any] struct {
+	Feedback []journal.Message `json:"feedback,omitempty"`
+	Halted   map[string]T      `json:"halted,omitempty"` // by node
+}
+
+// Run returns each node's outcome once all have one. If feedback comes or a node
+// halts, it returns that instead, and the caller must Set the nodes without those
+// that halted. Until the next Run, nodes that are under way go on and none starts.
+func (g *Graph[T]) Run() (map[string]T, *Interruption[T]) {
+	const name = "interruption"
+	s := g.s
+	stored, err := s.x.Run.Step(s.peekKey(name), "")
+	s.must(err)
+	var in Interruption[T]
+	if stored.Finished.IsZero() {
+		if in = g.run(); len(in.Feedback)+len(in.Halted) == 0 {
+			return g.outcomes, nil
+		}
+	}
+	return nil, new(step(s, journal.Step{Key: s.stepKey(name), Kind: journal.ReceiveStep}, func(*pending) Interruption[T] { return in }))
+}
+
+func (g *Graph[T]) run() (in Interruption[T]) {
+	s, x := g.s, g.s.x
+	heard, err := x.Run.Heard()
+	s.must(err)
+	g.load()
 	for {
-		var admitted []int
+		var admitted []*vertex
+		var starts []func()
 		s.await(func() (bool, suspension) {
-			admitted = g.admit()
+			if in.Feedback = x.feedbackAfter(heard); len(in.Feedback)+len(g.halted) > 0 {
+				in.Halted, g.halted = g.halted, map[string]T{}
+				return true, suspension{}
+			}
+			for admitted = g.admit(); len(starts) < len(admitted); {
+				starts = append(starts, g.starter(admitted[len(starts)]))
+			}
 			return len(admitted) > 0 || g.left == 0, suspension{}
 		})
 		if len(admitted) == 0 {
-			return outcomes
+			return in
 		}
-		for _, i := range admitted {
-			after := make([]T, len(nodes[i].After))
-			for k, j := range nodes[i].After {
-				after[k] = outcomes[j]
-			}
-			s.x.spawn(scopes[i], func(s *Scope) {
-				outcomes[i] = Once(s, func(s *Scope) T { return f(s, i, after) })
-			}, func() { g.finish(i) })
+		for _, start := range starts {
+			start()
 		}
 	}
 }
 
-// schedule decides which nodes run. Once started, it is used under execution.mu.
-type schedule struct {
-	nodes      []Node
-	seats      int
-	dependents [][]int
-	height     []int  // the length of the longest path from each node
-	begun      []bool // in an earlier execution
-	blockers   []int  // how many each node still waits for
-
-	left    int
-	ready   []int // in the order in which they should start
-	running []int
-	settled bool // admit has nothing new to find
-}
-
-func newSchedule(nodes []Node, seats int) *schedule {
-	n := len(nodes)
-	g := &schedule{nodes: nodes, seats: seats, dependents: make([][]int, n), height: make([]int, n), begun: make([]bool, n), blockers: make([]int, n)}
-	for i, node := range nodes {
-		for _, j := range node.After {
-			g.dependents[j] = append(g.dependents[j], i)
+// load schedules the nodes, with what the journal has of those that are new to it.
+func (g *Graph[T]) load() {
+	s := g.s
+	fresh, stored := map[string]*vertex{}, map[string]T{}
+	for _, n := range g.nodes {
+		key := path.Join(s.key, n.Name)
+		step, err := s.x.Run.Step(key, "")
+		s.must(err)
+		v := &vertex{files: n.Files, finished: !step.Finished.IsZero()}
+		if fresh[n.Name] = v; v.finished {
+			stored[n.Name] = decode[T](s, key, step.Data)
+		} else {
+			v.begun, err = s.x.Run.Begun(key)
+			s.must(err)
 		}
 	}
-	var measure func(i int) int
-	measure = func(i int) int {
-		if g.height[i] == 0 {
-			for _, j := range g.dependents[i] {
-				g.height[i] = max(g.height[i], measure(j))
+	s.x.change(func() {
+		order, after := make([]*vertex, len(g.nodes)), make([][]string, len(g.nodes))
+		clear(g.halted)
+		for i, n := range g.nodes {
+			if v := g.vertices[n.Name]; v == nil || v.stop == nil && !v.finished {
+				if g.vertices[n.Name] = fresh[n.Name]; fresh[n.Name].finished {
+					g.outcomes[n.Name] = stored[n.Name]
+				}
 			}
-			g.height[i]++
-		}
-		return g.height[i]
-	}
-	for i := range nodes {
-		measure(i)
-	}
-	return g
-}
-
-func (g *schedule) start(finished []bool) {
-	for i, node := range g.nodes {
-		if finished[i] {
-			continue
-		}
-		g.left++
-		for _, j := range node.After {
-			if !finished[j] {
-				g.blockers[i]++
+			if order[i], after[i] = g.vertices[n.Name], n.After; order[i].finished && g.halts(g.outcomes[n.Name]) {
+				g.halted[n.Name] = g.outcomes[n.Name]
 			}
 		}
-		if g.blockers[i] == 0 {
-			g.enqueue(i)
-		}
-	}
-}
-
-func (g *schedule) enqueue(i int) {
-	at, _ := slices.BinarySearchFunc(g.ready, i, func(a, b int) int {
-		if g.begun[a] != g.begun[b] { // work under way keeps its claim on its files
-			if g.begun[a] {
-				return -1
-			}
-			return 1
-		}
-		return cmp.Or(cmp.Compare(g.height[b], g.height[a]), cmp.Compare(a, b))
+		g.arrange(order, after)
 	})
-	g.ready = slices.Insert(g.ready, at, i)
 }
 
-// admit seats the ready nodes that can start now, and returns them.
-func (g *schedule) admit() (admitted []int) {
-	if g.settled {
-		return nil
+// starter is called under the lock, and what it returns outside it.
+func (g *Graph[T]) starter(v *vertex) func() {
+	n := g.nodes[v.position]
+	after := make([]T, len(n.After))
+	for i, name := range n.After {
+		after[i] = g.outcomes[name]
 	}
-	g.settled = true
-	g.ready = slices.DeleteFunc(g.ready, func(i int) bool {
-		ok := g.sit(i)
-		if ok {
-			admitted = append(admitted, i)
-		}
-		return ok
+	scope := &Scope{x: g.s.x, key: path.Join(g.s.key, n.Name), seat: &seat{&g.schedule, v}}
+	scope.ctx, v.stop = context.WithCancel(g.s.ctx)
+	var outcome *T
+	return func() {
+		g.s.x.spawn(scope, func(s *Scope) {
+			outcome = new(Once(s, func(s *Scope) T { return n.Run(s, after) }))
+		}, func() {
+			v.stop()
+			v.stop = nil
+			if g.leave(v); outcome == nil {
+				return
+			}
+			if g.outcomes[n.Name] = *outcome; g.halts(*outcome) {
+				g.halted[n.Name] = *outcome
+			}
+			g.finish(v)
+		})
+	}
+}
+
+// Drop closes the questions of a node that will not run again, and frees the
+// workspace that bears its key.
+func (s *Scope) Drop(node string) {
+	key := path.Join(s.key, node)
+	s.note("drop", node, func(p *pending) {
+		s.Release(key)
+		p.with = append(p.with, journal.Withdraw{Stage: s.x.Stage.Seq, Under: key + "/"})
 	})
-	return admitted
-}
-
-func (g *schedule) sit(i int) bool {
-	if len(g.running) >= g.seats || slices.ContainsFunc(g.running, func(j int) bool { return glob.Overlap(g.nodes[i].Files, g.nodes[j].Files) }) {
-		return false
-	}
-	g.running = append(g.running, i)
-	return true
-}
-
-func (g *schedule) leave(i int) {
-	g.running = slices.DeleteFunc(g.running, func(j int) bool { return j == i })
-	g.settled = false
-}
-
-func (g *schedule) finish(i int) {
-	g.leave(i)
-	g.left--
-	for _, j := range g.dependents[i] {
-		if g.blockers[j]--; g.blockers[j] == 0 {
-			g.enqueue(j)
-		}
-	}
-}
-
-// seat is a running node's place in its schedule.
-type seat struct {
-	schedule *schedule
-	node     int
-}
-
-// standAside calls wait with the scope's seat, if it has one, free for others.
-func (s *Scope) standAside(wait func()) {
-	if s.seat == nil {
-		wait()
-		return
-	}
-	s.x.change(func() { s.seat.schedule.leave(s.seat.node) })
-	wait()
-	s.await(func() (bool, suspension) { return s.seat.schedule.sit(s.seat.node), suspension{} })
 }

@@ -57,7 +57,7 @@ func (s *Scope) awaitBranch(worktree string) {
 	x.scopes.Go(func() {
 		for worktree != "" {
 			select {
-			case <-x.ctx.Done():
+			case <-s.ctx.Done():
 				return
 			case <-time.After(lookEvery):
 			}

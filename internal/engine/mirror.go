@@ -44,6 +44,11 @@ func (s *Scope) Exchange(m Mirror) Mirrored {
 		if err != nil {
 			return Mirrored{Problem: fault.Explain(err)}
 		}
+		for name := range m.Ours {
+			if _, read := present[name]; !read && s.Present(filepath.Join(m.Folder, name)) {
+				return Mirrored{Problem: filepath.Join(m.Folder, name) + " is behind a linked folder, or is no plain file. Put a real folder or file there."}
+			}
+		}
 		out, masker := Mirrored{Changed: map[string]string{}, Theirs: map[string]string{}}, redact.FromEnv(os.Environ())
 		for _, name := range text.Union(slices.Sorted(maps.Keys(m.Ours)), slices.Sorted(maps.Keys(present)), slices.Sorted(maps.Keys(m.Seen))) {
 			seen, known := m.Seen[name]

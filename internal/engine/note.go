@@ -8,6 +8,7 @@ import (
 	"github.com/tewake/tewake/internal/check"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/planfile"
+	"github.com/tewake/tewake/internal/status"
 	"github.com/tewake/tewake/internal/text"
 )
 
@@ -41,6 +42,16 @@ func (s *Scope) Report(name, content string) string {
 func (s *Scope) SetTasks(tasks []planfile.Task) {
 	s.note("tasks", planfile.Digest(tasks), func(p *pending) { p.with = append(p.with, journal.Plan(tasks)) })
 	s.x.folder.tasksChanged.Store(true)
+}
+
+// TaskStates returns how each task stands now.
+func (s *Scope) TaskStates() map[string]journal.TaskState {
+	return step(s, journal.Step{Key: s.stepKey("states"), Kind: journal.GitStep}, func(*pending) map[string]journal.TaskState {
+		s.must(s.x.Run.Write())
+		_, states, err := status.Tasks(s.x.Run)
+		s.must(err)
+		return states
+	})
 }
 
 // Mark sets the state of a task.

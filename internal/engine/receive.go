@@ -14,7 +14,6 @@ import (
 
 // Listening is what a standing team listens for, and what it has heard already.
 type Listening struct {
-	After int64 // the last message of the inbox
 	// Pull is the number of a pull request, if there is one, last pushed at Commit.
 	Pull           int
 	Commit         string
@@ -25,6 +24,8 @@ type Listening struct {
 	Head string // of the run's branch, which verify or the user may move
 	// Wait stands by until there is news.
 	Wait bool
+
+	after int64 // the last feedback that any step has heard
 }
 
 // News is what has come from outside. It is stored, and so is the record of which
@@ -50,7 +51,9 @@ func (s *Scope) Receive(l Listening) News {
 	x := s.x
 	id := journal.Step{Key: s.stepKey("receive"), Kind: journal.ReceiveStep}
 	return step(s, id, func(*pending) News {
-		for {
+		var err error
+		l.after, err = x.Run.Heard()
+		for s.must(err); ; {
 			news := reach(s, id.Key, func(ctx context.Context, _ *remote.Remote) (News, error) { return x.look(ctx, l) })
 			why := suspension{reason: standby, passes: x.Watch}
 			if news.State == forge.Merged {
@@ -79,7 +82,7 @@ func (x *execution) look(ctx context.Context, l Listening) (news News, err error
 	news.FileChanged = l.File != "" && x.read(l.File) != l.Seen
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	news.Feedback = x.feedbackAfter(l.After)
+	news.Feedback = x.feedbackAfter(l.after)
 	return news, err
 }
 
@@ -100,7 +103,7 @@ func (s *Scope) standBy(l Listening, why suspension) {
 			x.change(func() { stirred = true })
 		})
 	}
-	s.await(func() (bool, suspension) { return stirred || len(x.feedbackAfter(l.After)) > 0, why })
+	s.await(func() (bool, suspension) { return stirred || len(x.feedbackAfter(l.after)) > 0, why })
 }
 
 // watch polls until there is news, or an error that will not pass by itself.

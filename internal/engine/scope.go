@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"path"
@@ -16,6 +17,7 @@ import (
 // names a later release puts before it.
 type Scope struct {
 	x      *execution
+	ctx    context.Context // ends with the execution, or when a graph stops the scope's node
 	key    string
 	counts map[string]int
 	seat   *seat // if the scope is part of a graph's node
@@ -43,16 +45,21 @@ func (s *Scope) stepKey(name string) string {
 	return path.Join(s.key, name, strconv.Itoa(s.count(name)))
 }
 
+// peekKey is stepKey for a step that may not be taken.
+func (s *Scope) peekKey(name string) string {
+	return path.Join(s.key, name, strconv.Itoa(s.counts[name]+1))
+}
+
 // child returns the next scope with that name: task-3, then task-3~2.
 func (s *Scope) child(name string) *Scope {
 	if n := s.count(name + "~"); n > 1 {
 		name += "~" + strconv.Itoa(n)
 	}
-	return &Scope{x: s.x, key: path.Join(s.key, name)}
+	return &Scope{x: s.x, ctx: s.ctx, key: path.Join(s.key, name)}
 }
 
 // within returns the scope at key, which carries on s in the same goroutine.
-func (s *Scope) within(key string) *Scope { return &Scope{x: s.x, key: key, seat: s.seat} }
+func (s *Scope) within(key string) *Scope { return &Scope{x: s.x, ctx: s.ctx, key: key, seat: s.seat} }
 
 // Do runs f in a scope of its own and stores what it returns. From then on f,
 // and all inside it, is skipped. name must be one segment of a path.
@@ -67,6 +74,11 @@ func Once[T any](s *Scope, f func(*Scope) T) T {
 		p.with = append(p.with, journal.Withdraw{Stage: s.x.Stage.Seq, Under: s.key + "/"})
 		return f(s)
 	})
+}
+
+// Keep returns value as it was when the run first came here.
+func Keep[T any](s *Scope, name string, value T) T {
+	return step(s, journal.Step{Key: s.stepKey(name), Kind: journal.NoteStep}, func(*pending) T { return value })
 }
 
 // Branch is one of the things that All does at once.
@@ -145,10 +157,16 @@ func step[T any](s *Scope, id journal.Step, do func(*pending) T) T {
 }
 
 func decode[T any](s *Scope, key string, data json.RawMessage) (v T) {
-	if len(data) > 0 {
-		if err := json.Unmarshal(data, &v); err != nil {
-			s.must(fmt.Errorf("read the stored step %s: %w", key, err))
-		}
-	}
+	s.must(decodeStep(key, data, &v))
 	return v
+}
+
+func decodeStep[T any](key string, data json.RawMessage, v *T) error {
+	if len(data) == 0 {
+		return nil
+	}
+	if err := json.Unmarshal(data, v); err != nil {
+		return fmt.Errorf("read the stored step %s: %w", key, err)
+	}
+	return nil
 }

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"runtime/debug"
@@ -51,9 +53,21 @@ func (s *Scope) await(ready condition) {
 	})
 	select {
 	case <-w.wake:
-	case <-x.ctx.Done():
+	case <-s.ctx.Done():
 	}
-	s.alive()
+	given := true
+	if s.ctx.Err() != nil && x.ctx.Err() == nil { // the others go on
+		x.change(func() {
+			if i := slices.Index(x.waiters, w); i >= 0 {
+				x.waiters, given = slices.Delete(x.waiters, i, i+1), false
+				x.active++
+			}
+		})
+	}
+	// A scope that was given what it waited for must go on, to give that back.
+	if !given || x.ctx.Err() != nil {
+		runtime.Goexit()
+	}
 }
 
 // change calls f under the lock, and wakes the scopes that can go on afterwards.
@@ -76,49 +90,55 @@ func (x *execution) change(f func()) {
 	}
 }
 
-// spawn runs f in a goroutine of its own. If f returns, done is called under
-// the lock.
+// spawn runs f in a goroutine of its own. If f returns or its scope is stopped,
+// done is called under the lock.
 func (x *execution) spawn(s *Scope, f func(*Scope), done func()) {
 	x.mu.Lock()
 	x.active++
 	x.mu.Unlock()
 	x.scopes.Go(func() {
-		// A bug must not take the process down before its children are ended.
 		defer func() {
+			// A bug must not take the process down before its children are ended.
 			if bug := recover(); bug != nil {
 				x.fault(fmt.Errorf("internal error: %v\n%s", bug, debug.Stack()))
 			}
+			if x.ctx.Err() != nil {
+				return
+			}
+			x.change(func() {
+				x.active--
+				if done != nil {
+					done()
+				}
+			})
 		}()
 		f(s)
-		x.change(func() {
-			x.active--
-			if done != nil {
-				done()
-			}
-		})
 	})
 }
 
-// alive unwinds s if the execution has ended.
+// alive unwinds s if it has been stopped, or the execution has ended.
 func (s *Scope) alive() {
-	if s.x.ctx.Err() != nil {
+	if s.ctx.Err() != nil {
 		runtime.Goexit()
 	}
 }
 
-// must ends the execution if err is not nil.
+// must ends the execution if err is not nil, unless that is only s being stopped.
 func (s *Scope) must(err error) {
-	if err != nil {
-		s.x.fault(err)
-		runtime.Goexit()
+	if err == nil {
+		return
 	}
+	if s.ctx.Err() == nil || !errors.Is(err, context.Canceled) {
+		s.x.fault(err)
+	}
+	runtime.Goexit()
 }
 
 // sleep pauses s, which still counts as at work.
 func (s *Scope) sleep(d time.Duration) {
 	select {
 	case <-time.After(d):
-	case <-s.x.ctx.Done():
+	case <-s.ctx.Done():
 	}
 	s.alive()
 }

@@ -34,6 +34,7 @@ type Delivery struct {
 type Merged struct {
 	Name   string `json:"name"` // such as origin/main
 	Commit string `json:"commit"`
+	Local  bool   `json:"local,omitempty"` // it was named in this repository, and not fetched
 }
 
 // CIState is what is known of CI on a commit. Empty means that nobody has waited for it.

@@ -2,6 +2,7 @@ package journal
 
 import (
 	"errors"
+	"strings"
 	"time"
 )
 
@@ -18,6 +19,7 @@ const (
 	// Pause interrupts the process that is live when it is posted, and no later one.
 	Pause    MessageKind = "pause"
 	Feedback MessageKind = "feedback"
+	Edit     MessageKind = "edit" // by hand, in a task's workspace
 )
 
 // Channel is the way by which a message came. None leads from an agent.
@@ -28,6 +30,7 @@ const (
 	ByCommand  Channel = "command"  // tewake answer, tewake cancel
 	ByTerminal Channel = "terminal" // typed at tewake's prompt
 	ByYes      Channel = "yes"      // the question's default, under --yes
+	ByOpen     Channel = "open"     // by editing in `tewake open`
 	ByFlag     Channel = "flag"     // answered ahead, as by --on-red
 )
 
@@ -40,6 +43,37 @@ type Message struct {
 	Option   string      `json:"option,omitempty"`
 	Text     string      `json:"text,omitempty"`
 	Channel  Channel     `json:"channel"`
+}
+
+// EditMessage says that the user has changed the files of holder's workspace from
+// one commit to another. Edits to the run's branch are feedback, which adds a task.
+func EditMessage(holder string, ofBranch bool, from, to string) Message {
+	m := Message{Kind: Edit, Option: holder, Text: from + " " + to, Channel: ByOpen}
+	if ofBranch {
+		m.Kind = Feedback
+	}
+	return m
+}
+
+// IsEdit reports whether m is from EditMessage.
+func (m Message) IsEdit() bool { return m.Channel == ByOpen && m.Kind != Answer }
+
+// Edited returns the commits of such a message.
+func (m Message) Edited() (from, to string) {
+	from, to, _ = strings.Cut(m.Text, " ")
+	return from, to
+}
+
+const heard = `(SELECT coalesce(max(f.value ->> 'seq'), 0) FROM steps, json_each(steps.data, '$.feedback') f WHERE run = ?1 AND kind = ?2 AND finished)`
+
+// Heard returns the Seq of the last feedback that a step has taken.
+func (r *Run) Heard() (int64, error) {
+	return first(list(r.j, itself[int64], `SELECT `+heard, r.Number, ReceiveStep))
+}
+
+// Unheard counts the feedback that no step has taken.
+func (r *Run) Unheard() (int, error) {
+	return first(list(r.j, itself[int], `SELECT count(*) FROM inbox WHERE run = ?1 AND kind = ?3 AND seq + 0 > `+heard, r.Number, ReceiveStep, Feedback))
 }
 
 // Post appends m to the inbox. It needs no lock on the run.

@@ -141,3 +141,21 @@ func (r *Remote) Reply(ctx context.Context, number int, to forge.Comment, body s
 	}
 	return f.Reply(ctx, number, to, fmt.Sprintf("%s\n\n<!-- tewake: reply to %s -->", body, to.ID))
 }
+
+// Issue is an issue with the comments of those who are heard.
+type Issue = forge.Issue
+
+// Issue reads an issue of the base repository.
+func (r *Remote) Issue(ctx context.Context, number int) (Issue, error) {
+	issue, err := r.Forge.Issue(ctx, number)
+	all := issue.Comments
+	issue.Comments = nil
+	for _, c := range all {
+		if ok, err := r.hears(ctx, c.Author); err != nil {
+			return issue, err
+		} else if ok {
+			issue.Comments = append(issue.Comments, c)
+		}
+	}
+	return issue, err
+}

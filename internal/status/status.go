@@ -35,6 +35,8 @@ type Run struct {
 	Delivery  *Delivery  `json:"delivery"`
 	// Team says that a team stands, which only disband ends.
 	Team bool `json:"team"`
+	// Unheard counts the feedback that waits for the run to go on.
+	Unheard int `json:"unheard_feedback"`
 	// Remarks is what the user should know although it held nothing back.
 	Remarks []string `json:"remarks"`
 	Usage   Usage    `json:"usage"`
@@ -99,6 +101,9 @@ func Of(r *journal.Run) (Run, error) {
 	}
 	s.Remarks = append([]string{}, remarks...)
 
+	if s.Unheard, err = r.Unheard(); err != nil {
+		return s, err
+	}
 	delivery, err := r.Delivery()
 	if err != nil {
 		return s, err

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/status"
 	"github.com/tewake/tewake/internal/text"
@@ -190,8 +191,14 @@ func nextCommands(r status.Run) (all []next) {
 			reply = "--question " + q.ID + " " + reply
 		}
 		add("answer", reply, purpose)
+		if q.Kind == journal.TaskFailure && !r.Team {
+			add("open", git.Quote(q.Task), "mend it by hand")
+		}
 	}
 	switch {
+	case r.Unheard > 0 && !r.Live && r.State != journal.Cancelled && len(r.Questions) == 0 && r.Waiting == nil && !slices.Contains(r.Finished, "disband"):
+		add("resume", "", "take up your feedback")
+		return all
 	case r.State == journal.Done || r.State == journal.Cancelled:
 	case r.State == journal.Standby:
 		if r.Message == "" { // which says that it has been merged

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/tewake/tewake/internal/designdoc"
@@ -25,6 +26,7 @@ func (d *design) agreeOnRequirements() {
 
 // reviseRequirements asks for approval again if the role has changed anything.
 func (d *design) reviseRequirements() {
+	d.unlockRequirements()
 	profile := d.project.Summary()
 	if d.carryOut(requirements); len(d.authors) == 0 && profile.String() == d.project.Summary().String() {
 		return
@@ -57,14 +59,29 @@ func (d *design) approved() bool {
 	}
 	d.exchange(nil)
 	if answer.Option == engine.Revise {
-		// They will read the result, so their own lines may change too.
-		maps.DeleteFunc(d.theirs, func(name string, _ []string) bool { return designdoc.OwnerOf(name) == designdoc.ByRequirements })
+		d.unlockRequirements()
+		d.dropped = nil
 		d.owe(designdoc.ByRequirements, debt{Text: "The user wants this changed: " + answer.Text})
 		return false
 	}
 	d.comment("The requirements are approved. Is there anything to add?", answer)
+	dangling := engine.Do(s, "dangling", func(*engine.Scope) []designdoc.Finding {
+		return slices.DeleteFunc(d.set.References(), func(f designdoc.Finding) bool {
+			return !slices.Contains(d.dropped, f.ID) || designdoc.OwnerOf(f.File) != designdoc.ByRequirements || slices.ContainsFunc(d.dangling, f.Same)
+		})
+	})
+	for _, f := range dangling {
+		d.dangling = append(d.dangling, f)
+		d.owe(designdoc.ByRequirements, debt{f.File, "The user has deleted " + f.ID + ". Take out what refers to it, at " + d.place(f) + " and further on."})
+	}
 	d.aggregate(nil)
-	return true
+	return len(dangling) == 0
+}
+
+// unlockRequirements lets the role change the user's own lines, since they will
+// approve the result.
+func (d *design) unlockRequirements() {
+	maps.DeleteFunc(d.theirs, func(name string, _ edits) bool { return designdoc.OwnerOf(name) == designdoc.ByRequirements })
 }
 
 // adopt takes what the requirements role says of the project as a whole.
@@ -101,7 +118,7 @@ func (d *design) adopt(r requirementsResult) {
 func (d *design) agreeOnStack() {
 	stack, ahead := d.project.Constraints.Stack.Or(d.proposal), ""
 	if d.Stack != "" {
-		stack, _ = d.project.Constraints.Stack.With(d.Stack) // it was read when it was given
+		stack, _ = stack.With(d.Stack) // it was read when it was given
 		ahead = engine.Approve
 	}
 	for seen := false; !seen; ahead = "" {
@@ -113,11 +130,14 @@ func (d *design) agreeOnStack() {
 		if len(conflicts) == 0 {
 			q.Default, q.Ahead = engine.Approve, ahead
 		}
-		shown := stack
-		stack, _ = stack.With(d.s.Decide(q, "no stack was approved").Text) // as was the answer
+		shown, filed := stack, d.project.Constraints.Stack
+		answer := d.s.Decide(q, "no stack was approved")
+		if d.exchange(nil); d.project.Constraints.Stack != filed { // they wrote it in the blackboard
+			stack = d.project.Constraints.Stack.Or(stack)
+		}
+		stack, _ = stack.With(answer.Text) // as was this
 		seen = stack == shown || engine.Do(d.s, "stack", func(*engine.Scope) bool { return len(stack.Conflicts()) == 0 })
 	}
-	d.exchange(nil)
 	d.project.Constraints.Stack = stack
 	d.aggregate(nil)
 }

@@ -32,8 +32,12 @@ func Design(s *engine.Scope, brief string, opts Options, language string) {
 	d.agreeOnRequirements()
 	d.agreeOnStack()
 	for {
-		for _, wave := range waves() {
-			d.carryOut(wave...)
+		// The user's edits may leave work for a wave that is past.
+		for pass := 0; pass == 0 || len(d.owed) > 0 && pass < maxReturns; pass++ {
+			for _, wave := range waves() {
+				d.carryOut(wave...)
+			}
+			d.exchange(nil)
 		}
 		report := d.review()
 		if report.Gate == designdoc.Pass || !d.rollBack(report) {
@@ -56,7 +60,9 @@ type design struct {
 	project   designdoc.Project
 	commit    string
 	committed designdoc.Files     // what commit has of them
-	theirs    map[string][]string // the lines that the user has written since, by file
+	theirs    map[string]edits    // by file
+	dropped   []string            // the IDs that the user has deleted
+	dangling  []designdoc.Finding // references to those, which the requirements role was told of
 
 	summary   string          // the requirements role's, for wave A
 	proposal  designdoc.Stack // what it found named in the brief
@@ -64,6 +70,7 @@ type design struct {
 	overruled []string
 
 	owed     map[string][]debt // by role
+	before   *designdoc.Set    // the wave in hand
 	authors  map[string]string // who changed each file in the wave in hand
 	attempts map[string]int
 	skipped  []string
@@ -74,7 +81,7 @@ type design struct {
 func open(s *engine.Scope, brief string, opts Options, language string) *design {
 	d := &design{
 		Options: opts, s: s, brief: brief, language: language, commit: s.Base(), set: &designdoc.Set{},
-		theirs: map[string][]string{}, owed: map[string][]debt{}, attempts: map[string]int{},
+		theirs: map[string]edits{}, owed: map[string][]debt{}, attempts: map[string]int{},
 	}
 	d.headings = engine.Do(s, "language", func(*engine.Scope) string { return text.Language(brief, language) })
 	s.SetTasks(Tasks(opts.Mode))

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/tewake/tewake/internal/designdoc"
 	"github.com/tewake/tewake/internal/engine"
@@ -29,6 +28,7 @@ func (d *design) exchange(ours designdoc.Files) (conflicts []string) {
 		problem := m.Problem
 		if problem == "" {
 			d.noteEdits(files, m.Theirs)
+			d.noteIDs(files, m.Theirs)
 			files, ours, conflicts = files.With(m.Changed), nil, append(conflicts, m.Conflicts...)
 			maps.DeleteFunc(files, func(name, _ string) bool { return slices.Contains(m.Removed, name) })
 			if d.original != nil && maps.Equal(files, d.set.Files) {
@@ -56,33 +56,6 @@ func (d *design) take(set *designdoc.Set) {
 	}
 	if d.set = set; d.original != nil {
 		d.spread(earlier)
-	}
-}
-
-func (d *design) noteEdits(seen designdoc.Files, theirs designdoc.Files) {
-	if d.original == nil {
-		return
-	}
-	for _, name := range theirs.Paths() {
-		if name == designdoc.BlackboardFile || designdoc.Generated(theirs[name]) != designdoc.Generated(seen[name]) {
-			kept := d.s.Report("yours/"+strings.ReplaceAll(path.Base(name), ".", "-")+"-N.md", theirs[name])
-			d.s.Remark("tewake writes part of %s itself; it is kept as you left it in %s", path.Join(d.Out, name), kept)
-		}
-		if designdoc.OwnerOf(name) == "" {
-			continue
-		}
-		d.s.Say(journal.Info, "your edits to %s are part of the design", path.Join(d.Out, name))
-		old := map[string]bool{}
-		for line := range strings.Lines(seen[name] + "\n" + designdoc.Generated(theirs[name])) {
-			old[strings.TrimSpace(line)] = true
-		}
-		lines := d.theirs[name]
-		for line := range strings.Lines(theirs[name]) {
-			if line = strings.TrimSpace(line); !old[line] {
-				lines = append(lines, line)
-			}
-		}
-		d.theirs[name] = lines
 	}
 }
 

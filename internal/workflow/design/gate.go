@@ -2,8 +2,10 @@ package design
 
 import (
 	"encoding/json"
+	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/tewake/tewake/internal/designdoc"
 	"github.com/tewake/tewake/internal/engine"
@@ -30,7 +32,6 @@ type gate struct {
 func (d *design) review() designdoc.Report {
 	s := d.s
 	d.cycle, d.unasked, d.remarks = d.cycle+1, d.unasked+1, nil
-	d.exchange(nil)
 	d.aggregate(nil)
 	d.checked = d.check()
 	d.skipped = slices.DeleteFunc(d.skipped, func(name string) bool { return name == designdoc.ByDesignReviewer })
@@ -99,11 +100,10 @@ func (d *design) rollBack(report designdoc.Report) bool {
 		})
 	}
 
-	clear(d.owed)
 	for i, f := range findings {
-		// An ID that its home has declined to define is a slip of whoever wrote it.
-		if writer := designdoc.OwnerOf(f.File); f.Rule == designdoc.UndefinedID && writer != "" &&
-			slices.ContainsFunc(d.sentBack, func(g designdoc.Finding) bool { return g.Same(f) && g.Owner == f.Owner }) {
+		// An ID that the user has deleted, or its home has declined to define, is for whoever wrote it.
+		if writer := designdoc.OwnerOf(f.File); f.Rule == designdoc.UndefinedID && writer != "" && (slices.Contains(d.dropped, f.ID) ||
+			slices.ContainsFunc(d.sentBack, func(g designdoc.Finding) bool { return g.Same(f) && g.Owner == f.Owner })) {
 			findings[i].Owner = writer
 		}
 		d.owe(findings[i].Owner, debt{fileToMend(findings[i]), prompts.Render("finding", d.shown(f))})
@@ -157,8 +157,11 @@ func (d *design) conclude(report designdoc.Report) {
 	} else if len(report.Findings) > 0 {
 		d.s.Remark("passed with %s left; see %s", text.Count(len(report.Findings), "finding"), where)
 	}
-	if slices.Contains(d.skipped, designdoc.ByDesignReviewer) {
-		d.s.Remark("the design-reviewer was skipped, so the verdict is that of the checker alone")
+	if len(d.skipped) > 0 {
+		d.s.Remark("the design lacks the work of these skipped roles: %s", strings.Join(d.skipped, ", "))
+	}
+	if len(d.owed) > 0 {
+		d.s.Remark("your last edits have not reached the documents of: %s", strings.Join(slices.Sorted(maps.Keys(d.owed)), ", "))
 	}
 	elsewhere := ""
 	if d.Out != DefaultOut {

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/tewake/tewake/internal/designdoc"
 	"github.com/tewake/tewake/internal/engine"
@@ -57,6 +56,11 @@ func (d *design) inspect(s *engine.Scope, a assignment, start string, w written)
 			problems = append(problems, "the result has no profile")
 		}
 	}
+	for _, f := range w.findings {
+		if doc, _ := designdoc.Lookup(f.document()); !d.project.Has(doc) {
+			problems = append(problems, "with its profile the project has no "+f.File+": if it should, that is a finding on "+designdoc.Context)
+		}
+	}
 	if len(problems) > 0 {
 		err = errors.New("the documents are not finished:\n" + text.Bullets(problems))
 	}
@@ -74,26 +78,21 @@ func (d *design) unfilled(name, content string) (problems []string) {
 	return problems
 }
 
-// undone finds the user's own lines that content no longer has.
-func (d *design) undone(name, content string) (problems []string) {
-	for _, line := range d.theirs[name] {
-		if strings.Contains(d.set.Files[name], line) && !strings.Contains(content, line) {
-			problems = append(problems, fmt.Sprintf("%s: the user wrote this line, so put it back as it was: %s", path.Join(d.Out, name), line))
-		}
-	}
-	return problems
-}
-
 // lost finds IDs that are gone although others rely on them, and changes to
 // decisions that a role may only add to.
 func (d *design) lost(role string, set *designdoc.Set, changes designdoc.Changes) (problems []string) {
+	for _, id := range changes.Added {
+		if slices.Contains(d.dropped, id) {
+			problems = append(problems, "the user has deleted "+id+": do not define it again, and take out what refers to it")
+		}
+	}
 	for _, id := range changes.Removed {
 		if d.original.Lookup(id) != nil || slices.ContainsFunc(set.FilesNaming(id), func(name string) bool { return designdoc.OwnerOf(name) != role }) {
 			problems = append(problems, id+" is no longer defined. An ID stays for good: put it back, with (withdrawn) after its name if it no longer applies")
 		}
 	}
 	for _, id := range slices.Concat(changes.Changed, changes.Removed) {
-		if old := d.set.Lookup(id); designdoc.OwnerOf(old.File) != role && d.authors[old.File] != role && role == designdoc.ByArchDetail {
+		if role == designdoc.ByArchDetail && d.before.Lookup(id) != nil {
 			problems = append(problems, id+" is not yours to change: put it back, and add an ADR that supersedes it")
 		}
 	}

@@ -75,7 +75,8 @@ func (d *design) reach(earlier *designdoc.Set) {
 		}
 	}
 	for _, now := range d.set.Board.Project.Constraints.Stack.Named() {
-		if !slices.Contains(earlier.Board.Project.Constraints.Stack.Named(), now) && !d.set.Uses(now) {
+		before := earlier.Board.Project.Constraints.Stack.Named()
+		if !slices.Contains(before, now) && (!d.set.Uses(now) || slices.ContainsFunc(before, func(c designdoc.Choice) bool { return c.Layer == now.Layer })) {
 			d.oweAll(requirements, prompts.Render("chosen", now))
 		}
 	}

@@ -18,11 +18,10 @@ const maxReturns = 3
 // carryOut has those of a wave's roles work that have something to do, until the
 // aggregator, if the wave has one, finds no fault in their references.
 func (d *design) carryOut(wave ...step) {
-	d.authors = map[string]string{}
-	before := d.set
+	d.authors, d.before = map[string]string{}, d.set
 	for returns := 0; d.work(wave) && returns < maxReturns; returns++ {
 		if last := wave[len(wave)-1]; last.isCode() || last.aggregates {
-			d.sendBack(before)
+			d.sendBack()
 		}
 	}
 	for _, st := range wave {
@@ -38,9 +37,9 @@ func (d *design) carryOut(wave ...step) {
 }
 
 // sendBack returns each new fault in a reference to the role that wrote it.
-func (d *design) sendBack(before *designdoc.Set) {
+func (d *design) sendBack() {
 	faults := engine.Do(d.s, "aggregate", func(*engine.Scope) []designdoc.Finding {
-		known := before.References()
+		known := d.before.References()
 		return slices.DeleteFunc(d.set.References(), func(f designdoc.Finding) bool { return d.authors[f.File] == "" || slices.ContainsFunc(known, f.Same) })
 	})
 	for _, f := range faults {
@@ -131,7 +130,7 @@ func (d *design) together(wave []step, assignments []assignment) {
 		if !w.skipped && w.requirements != nil {
 			d.adopt(*w.requirements)
 		}
-		d.remarks = append(d.remarks, w.findings...)
+		d.remarks = w.findings
 	}
 	d.aggregate(contributions)
 	if len(files) > 0 {

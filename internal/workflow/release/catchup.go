@@ -64,18 +64,18 @@ func (r *Release) CatchUp(s *engine.Scope, withBase bool, mend steps.Mender) (al
 	case r.BranchHead == "":
 		r.Pushed = ""
 	case r.Pushed == "":
-		all = r.join(s, journal.Merged{Name: name, Commit: r.BranchHead}, mend)
+		all = r.Join(s, journal.Merged{Name: name, Commit: r.BranchHead}, mend)
 	case r.Pushed != r.BranchHead:
 		all = r.follow(s, name, mend)
 	}
 	if withBase && r.BaseHead != "" {
-		all = append(all, r.join(s, journal.Merged{Name: r.Route.BaseRemote + "/" + r.Route.Base, Commit: r.BaseHead}, mend)...)
+		all = append(all, r.Join(s, journal.Merged{Name: r.Route.BaseRemote + "/" + r.Route.Base, Commit: r.BaseHead}, mend)...)
 	}
 	return all
 }
 
-// join takes in a branch that has a history of its own.
-func (r *Release) join(s *engine.Scope, theirs journal.Merged, mend steps.Mender) (all []Incoming) {
+// Join takes in a branch that has a history of its own.
+func (r *Release) Join(s *engine.Scope, theirs journal.Merged, mend steps.Mender) (all []Incoming) {
 	head := s.Head()
 	in := Incoming{To: theirs.Commit}
 	in.From = engine.Git(s, "merge-base", theirs.Commit, func(ctx context.Context, repo *git.Repo) (string, error) {
@@ -122,6 +122,9 @@ func (r *Release) merge(s *engine.Scope, theirs journal.Merged, in Incoming, men
 
 // mergeMessage is git's own, which commit linters know.
 func mergeMessage(m journal.Merged) string {
+	if m.Local {
+		return fmt.Sprintf("Merge branch '%s'\n", m.Name)
+	}
 	return fmt.Sprintf("Merge remote-tracking branch '%s'\n", m.Name)
 }
 

@@ -3,6 +3,7 @@ package release
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io/fs"
 	"path"
 	"strings"
@@ -79,6 +80,9 @@ func (r *Release) Propose(s *engine.Scope, d Description, checks check.Report, d
 		Checks check.Report
 		Trace  []traced
 	}{git.Short(r.Pushed), checks, r.trace(s)})
+	if n := r.Request.Closes; n != 0 {
+		section = fmt.Sprintf("Closes #%d\n\n%s", n, section)
+	}
 	want := forge.NewPull{
 		Branch: r.Branch, Base: r.Route.Base, Draft: draft, Title: cmp.Or(d.Title, r.Pull.Title, r.Request.Title),
 		Body: strings.TrimSpace(string(words[:min(len(words), maxBody)]) + "\n\n" + checksMark + "\n" + section),

@@ -39,6 +39,7 @@ type Request struct {
 	// Implements holds the requirements of a design that Tasks are for.
 	Implements []string
 	Tasks      []planfile.Task
+	Closes     int // an issue's number
 	// Unbuilt holds the titles of the plan's tasks that have not landed.
 	Unbuilt []string
 }
@@ -58,6 +59,13 @@ type Release struct {
 	Request Request `json:"-"`
 
 	last attempt
+}
+
+// Local takes up the run's delivery for work that reaches no remote.
+func Local(s *engine.Scope, req Request) *Release {
+	r := &Release{Delivery: s.Delivery(), Request: req}
+	r.Commit = cmp.Or(r.Commit, req.From.Commit, s.Base())
+	return r
 }
 
 // Open takes up the run's delivery, or begins one.

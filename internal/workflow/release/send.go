@@ -160,7 +160,13 @@ func (r *Release) keep(s *engine.Scope, tip, parent string) {
 
 // push reports false if someone else has pushed first.
 func (r *Release) push(s *engine.Scope) bool {
-	if from := r.Request.From.Commit; r.Pushed == "" && from != "" && r.Route.Base != "" {
+	from := r.Request.From.Commit
+	for _, m := range r.Merged {
+		if m.Local && m.Name == r.Request.From.Branch {
+			from = m.Commit
+		}
+	}
+	if r.Pushed == "" && from != "" && r.Route.Base != "" {
 		along := engine.Git(s, "along", from, func(ctx context.Context, repo *git.Repo) ([]git.Entry, error) {
 			return repo.Log(ctx, git.Span{Tip: from, Not: []string{r.BaseHead, r.BranchHead}}, 1000)
 		})
@@ -171,7 +177,7 @@ func (r *Release) push(s *engine.Scope) bool {
 		if len(along) > 0 {
 			s.Remark("%s of yours, not pushed before, went along: %s", text.Count(len(along), "commit"), text.Some(names))
 		}
-		if dirty := s.Changed(from, s.Base()); len(dirty) > 0 {
+		if dirty := s.Changed(cmp.Or(r.Request.From.Commit, s.Base()), s.Base()); len(dirty) > 0 {
 			s.Remark("the uncommitted files that the run began with went along: %s", text.Some(dirty))
 		}
 	}

@@ -32,7 +32,7 @@ type taskView struct {
 
 func (t *task) view() taskView {
 	return taskView{
-		Task: t.Task, Request: t.run.request, Attempt: t.desk.Attempt, Evidence: t.change.Evidence,
+		Task: t.Task, Request: t.run.Text, Attempt: t.desk.Attempt, Evidence: t.change.Evidence,
 		Held: t.inherited(), Skipped: t.skipped, Awaited: t.awaited, Claim: t.claim, Red: t.red(),
 	}
 }
@@ -47,6 +47,37 @@ func (t *task) inherited() []string {
 		ids[i] = t.run.taskOf[id]
 	}
 	return ids
+}
+
+// edited reports whether the user has changed the task's files by hand.
+func (t *task) edited() bool {
+	for _, m := range t.s.Edits(t.lastEdit) {
+		t.edits, t.lastEdit = append(t.edits, m), m.Seq
+	}
+	return len(t.edits) > 0
+}
+
+// takeEdits makes those edits an attempt, in place of the implementer's.
+func (t *task) takeEdits() bool {
+	if t.byHand = t.edited(); !t.byHand {
+		return false
+	}
+	t.desk.Attempt++
+	t.change.Take(t.change.Commit, nil)
+	for _, m := range t.edits {
+		from, to := m.Edited()
+		t.change.Apply(t.s, engine.Range{From: from, To: to})
+		t.s.Say(journal.Info, "taking your edits to %s", text.Some(t.s.Changed(from, to)))
+	}
+	t.edits, t.claim.ExpectRed, t.claim.Report = nil, false, prompts.Render("by-hand", nil)
+	t.describe()
+	t.log("edited by the user")
+	return true
+}
+
+func (t *task) describe() {
+	t.change.Message = steps.CommitMessage(t.Title, t.claim.Summary, "Tewake-Run: "+t.s.RunID(), "Tewake-Task: "+t.ID,
+		steps.ImplementsTrailer(steps.Implemented(t.Task, t.run.plan.Implements)))
 }
 
 // implement reports false if the user gave the task up instead.
@@ -67,8 +98,7 @@ func (t *task) implement() bool {
 	}
 	t.claim = reply.Result
 	t.change.Take(reply.Commit, reply.Declared)
-	t.change.Message = steps.CommitMessage(t.Title, t.claim.Summary, "Tewake-Run: "+t.s.RunID(), "Tewake-Task: "+t.ID,
-		steps.ImplementsTrailer(steps.Implemented(t.Task, t.run.plan.Implements)))
+	t.describe()
 	t.log("implementer: " + t.claim.Summary)
 	return true
 }
@@ -107,6 +137,9 @@ func (t *task) red() bool { return t.claim.ExpectRed && !t.checks.Green() }
 // failing checks nothing could show that it keeps behaviour.
 func (t *task) refactor() {
 	view := t.view()
+	if t.run.Quick || t.byHand {
+		return
+	}
 	if view.Writes = t.s.Changed(t.change.Stack.Base, t.change.Commit); view.Red || len(view.Writes) == 0 {
 		return
 	}
@@ -159,9 +192,9 @@ type failureView struct {
 	Cause, Folder, Diff string
 }
 
-// askToRetry has the debugger report why the task failed, and asks the user
-// whether it should have new attempts.
-func (t *task) askToRetry() bool {
+// fail has the debugger report why the task failed, and asks the user how to go
+// on. Unless that ends the task, it has new attempts.
+func (t *task) fail() (end outcome, over bool) {
 	s, change := t.s, t.change
 	view := failureView{taskView: t.view(), Folder: s.Folder() + "/" + t.desk.Folder}
 	if change.Commit != change.Stack.Base {
@@ -177,10 +210,13 @@ func (t *task) askToRetry() bool {
 	t.fileHistory()
 
 	answer := s.Ask(engine.Question{About: change.Commit, Question: journal.Question{
-		Kind: journal.TaskFailure, Task: t.ID, Options: []string{engine.Retry, engine.Skip}, Text: prompts.Render("task-failed", view),
+		Kind: journal.TaskFailure, Task: t.ID, Options: []string{engine.Retry, engine.Skip, Replan}, Text: prompts.Render("task-failed", view),
 	}})
-	if answer.Option == engine.Skip {
-		return false
+	switch answer.Option {
+	case engine.Skip:
+		return t.skip(), true
+	case Replan:
+		return outcome{Replan: &failure{t.ID, view.Cause, answer.Text}}, true
 	}
 	if answer.Text != "" {
 		t.desk.Decisions = append(t.desk.Decisions, steps.Decision{Question: "The task failed. How should it go on?", Answer: answer.Text})
@@ -192,5 +228,5 @@ func (t *task) askToRetry() bool {
 		})
 	}
 	change.Rebase(s)
-	return true
+	return outcome{}, false
 }

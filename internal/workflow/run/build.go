@@ -1,9 +1,12 @@
 package run
 
 import (
+	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/tewake/tewake/internal/engine"
+	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/land"
 	"github.com/tewake/tewake/internal/planfile"
 	"github.com/tewake/tewake/internal/role"
@@ -11,11 +14,15 @@ import (
 	"github.com/tewake/tewake/internal/workflow/steps"
 )
 
-// build is what all the tasks of a run share. It does not change while they run.
+// build is one version of the plan, with all that its tasks share. It does not
+// change: replanning makes another.
 type build struct {
-	request, language string
-	plan              steps.Plan
-	taskOf            map[string]string // the ID of the task behind each change
+	Request
+	language string
+	plan     steps.Plan
+	versions map[string]int             // how often each task has been changed
+	taskOf   map[string]string          // the ID of the task behind each change
+	byHand   map[string]journal.Message // the tasks that are the user's own edits
 }
 
 // outcome is how a task ended. It is stored.
@@ -29,63 +36,96 @@ type outcome struct {
 	Landed []string `json:"landed,omitempty"`
 	// Skipped is its ID, if the user left it out.
 	Skipped string `json:"skipped,omitempty"`
+	// Replan says why, if it failed and the user wants it planned anew.
+	Replan *failure `json:"replan,omitempty"`
 }
 
-// all builds each task the moment its blockers have landed or are held.
+// all builds each task the moment its blockers have landed or are held, and
+// replans whenever the user asks for that.
 func (b *build) all(s *engine.Scope) {
-	todo := slices.DeleteFunc(slices.Clone(b.plan.Tasks), func(t planfile.Task) bool { return t.Done })
-	index := map[string]int{}
-	b.taskOf = map[string]string{}
-	for i, t := range todo {
-		index[t.ID], b.taskOf[scopeOf(t)] = i, t.ID
+	graph := engine.NewGraph(s, func(o outcome) bool { return o.Replan != nil })
+	nodes := b.nodes()
+	for graph.Set(nodes); ; {
+		outcomes, interruption := graph.Run()
+		if interruption != nil {
+			next := b.replan(s, *interruption)
+			nodes = next.nodes()
+			graph.Set(nodes)
+			b = b.giveWayTo(s, next)
+		} else if node, ok := b.stranded(nodes, outcomes); ok {
+			nodes = append(nodes, node)
+			graph.Set(nodes)
+		} else {
+			return
+		}
 	}
-	nodes := make([]engine.Node, len(todo))
-	awaited := make([]bool, len(todo))
-	for i, t := range todo {
-		nodes[i] = engine.Node{Name: scopeOf(t), Files: t.Files}
+}
+
+func (b *build) nodes() (nodes []engine.Node[outcome]) {
+	names, awaited := map[string]string{}, map[string]bool{}
+	b.taskOf = maps.Clone(b.taskOf)
+	todo := slices.DeleteFunc(slices.Clone(b.plan.Tasks), func(t planfile.Task) bool { return t.Done })
+	for _, t := range todo {
+		names[t.ID], b.taskOf[b.scopeOf(t.ID)] = b.scopeOf(t.ID), t.ID
 		for _, id := range t.BlockedBy {
-			if j, ok := index[id]; ok {
-				nodes[i].After, awaited[j] = append(nodes[i].After, j), true
+			awaited[id] = true
+		}
+	}
+	for _, spec := range todo {
+		node := engine.Node[outcome]{Name: names[spec.ID], Files: spec.Files, Run: func(s *engine.Scope, blockers []outcome) outcome {
+			below := heldBy(blockers)
+			t := b.task(s, spec, steps.Begin(s, names[spec.ID], below))
+			t.awaited, t.below, t.skipped = engine.Keep(s, "awaited", awaited[spec.ID]), below, skippedBy(blockers)
+			if slices.Contains(t.skipped, b.plan.Mending) {
+				s.Tolerate(b.plan.Failures.Names()) // or every task would fail as the base does
+			}
+			return t.build()
+		}}
+		for _, id := range spec.BlockedBy {
+			if name, ok := names[id]; ok {
+				node.After = append(node.After, name)
 			}
 		}
+		nodes = append(nodes, node)
 	}
+	return nodes
+}
 
-	outcomes := engine.Graph(s, nodes, func(s *engine.Scope, i int, blockers []outcome) outcome {
-		below := heldBy(blockers)
-		t := b.task(s, todo[i], steps.Begin(s, scopeOf(todo[i]), below))
-		t.awaited, t.below, t.skipped = awaited[i], below, skippedBy(blockers)
-		if slices.Contains(t.skipped, b.plan.Mending) {
-			s.Tolerate(b.plan.Failures.Names()) // or every task would fail as the base does
-		}
-		return t.build()
-	})
-
-	// A task is still held if all that should have landed it were skipped. The
-	// tallest stack goes first, since it lands those below it.
+// stranded returns the node for a task that is still held, since all that should
+// have landed it were skipped. The tallest stack goes first: it lands those below it.
+func (b *build) stranded(nodes []engine.Node[outcome], outcomes map[string]outcome) (engine.Node[outcome], bool) {
 	settled := map[string]bool{}
-	settle := func(o outcome) {
-		settled[o.Skipped] = true
-		for _, id := range o.Landed {
+	for _, node := range nodes {
+		o := outcomes[node.Name]
+		for _, id := range append(o.Landed, o.Skipped) {
 			settled[id] = true
 		}
 	}
-	for _, o := range outcomes {
-		settle(o)
-	}
 	for _, wave := range slices.Backward(planfile.Waves(b.plan.Tasks)) {
 		for _, t := range wave {
-			if !settled[t.ID] {
-				settle(engine.Do(s, scopeOf(t), func(s *engine.Scope) outcome {
-					held := outcomes[index[t.ID]]
+			if held := outcomes[b.scopeOf(t.ID)]; !settled[t.ID] {
+				return engine.Node[outcome]{Name: b.scopeOf(t.ID) + strandedScope, Run: func(s *engine.Scope, _ []outcome) outcome {
 					return b.task(s, t, steps.Continue(s, held.Held, held.Declared)).stranded()
-				}))
+				}}, true
 			}
 		}
 	}
+	return engine.Node[outcome]{}, false
 }
 
-// scopeOf names a task's scope, its reports' folder, and its change in the merge queue.
-func scopeOf(t planfile.Task) string { return "task-" + slug.Segment(t.ID) }
+const strandedScope = "/stranded"
+
+// folderOf names a task's reports.
+func folderOf(id string) string { return "task-" + slug.Segment(id) }
+
+// scopeOf names a task's scope, and its change in the merge queue. A task that a
+// new plan changes gets a new one.
+func (b *build) scopeOf(id string) string {
+	if n := b.versions[id]; n > 0 {
+		return folderOf(id) + "/v" + strconv.Itoa(n+1)
+	}
+	return folderOf(id)
+}
 
 // heldBy returns the held work of a task's blockers, each change once and after
 // those that it was built on.

@@ -10,9 +10,11 @@ func Outline(req Request) []steps.Share {
 	const rounds = maxAttempts + maxMerges - 1
 	shares := PrepareOutline(req)
 	for _, r := range []role.Spec{steps.Implementer.Spec, refactorer.Spec, steps.CodeReviewer.Spec, taskManager.Spec} {
-		shares = append(shares, steps.Share{Role: r, Least: 1, Most: rounds, PerTask: true})
+		if !req.Quick || r.Name != refactorer.Name && r.Name != taskManager.Name {
+			shares = append(shares, steps.Share{Role: r, Least: 1, Most: rounds, PerTask: true})
+		}
 	}
-	return append(shares, steps.Share{Role: steps.Diagnoser.Spec, Most: 1, PerTask: true})
+	return append(shares, steps.Share{Role: planner.Spec}, steps.Share{Role: steps.Diagnoser.Spec, Most: 1, PerTask: true})
 }
 
 // PrepareOutline is Outline for Prepare alone.

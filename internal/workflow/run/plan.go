@@ -26,7 +26,9 @@ func makePlan(s *engine.Scope, req Request, language string) steps.Plan {
 	confirm := req.Confirm
 	switch {
 	case len(req.Tasks) > 0:
-		s.Report(PlanFile, p.Document)
+		if !req.Quick {
+			s.Report(PlanFile, p.Document)
+		}
 		if req.Parallelize {
 			p.parallelize()
 		}

@@ -4,6 +4,7 @@ package run
 
 import (
 	"github.com/tewake/tewake/internal/engine"
+	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/planfile"
 	"github.com/tewake/tewake/internal/workflow/steps"
 )
@@ -21,6 +22,8 @@ type Request struct {
 	Implements []string `json:"implements,omitempty"`
 	// Parallelize has the planner work out the tasks' real blockers and files.
 	Parallelize bool `json:"parallelize,omitempty"`
+	// Quick leaves out the refactorer and the task-manager.
+	Quick bool `json:"quick,omitempty"`
 	// Confirm waits for the user to approve the plan.
 	Confirm bool `json:"confirm,omitempty"`
 	// OnRed is the user's answer, given ahead, should the base fail its checks.
@@ -29,7 +32,11 @@ type Request struct {
 
 // Run prepares the request's plan, and builds every task.
 func Run(s *engine.Scope, req Request, language string) {
-	(&build{request: req.Text, language: language, plan: Prepare(s, req, language)}).all(s)
+	b := &build{
+		Request: req, language: language, plan: Prepare(s, req, language),
+		versions: map[string]int{}, taskOf: map[string]string{}, byHand: map[string]journal.Message{},
+	}
+	b.all(s)
 }
 
 // Prepare plans the request while the base is checked, and gives the run its tasks.

@@ -26,16 +26,19 @@ func (t *task) build() outcome {
 	t.s.Mark(t.ID, journal.TaskRunning)
 	for {
 		for attempts, merges := maxAttempts, maxMerges; attempts > 0 && merges > 0; {
-			if !t.implement() {
+			if !t.takeEdits() && !t.implement() {
 				return t.skip()
 			}
 			ok := t.check()
 			if ok {
 				t.refactor()
-				ok = t.review(t.codeReviewer) && t.review(t.taskManager)
+				ok = t.review(t.codeReviewer) && (t.run.Quick || t.review(t.taskManager))
 			}
 			if !ok {
 				attempts--
+				continue
+			}
+			if t.edited() {
 				continue
 			}
 			if t.red() && t.awaited {
@@ -51,8 +54,8 @@ func (t *task) build() outcome {
 			t.log("came back from the merge queue")
 			merges--
 		}
-		if !t.askToRetry() {
-			return t.skip()
+		if end, over := t.fail(); over {
+			return end
 		}
 	}
 }
@@ -60,8 +63,8 @@ func (t *task) build() outcome {
 // stranded is build for a held task that has no dependent left.
 func (t *task) stranded() outcome {
 	t.strand()
-	if !t.askToRetry() {
-		return t.skip()
+	if end, over := t.fail(); over {
+		return end
 	}
 	return t.build()
 }
@@ -85,18 +88,26 @@ type task struct {
 	claim   steps.Implementation // the implementer's last result
 	checks  check.Report         // on the change as it is
 	history []string
+
+	edits    []journal.Message // the user's, not taken yet
+	lastEdit int64
+	byHand   bool // the work was last changed by the user
 }
 
 func (b *build) task(s *engine.Scope, spec planfile.Task, change *steps.Change) *task {
 	desk := &steps.Desk{
-		Workspace: s.Key(), Folder: scopeOf(spec), Language: b.language,
+		Workspace: s.Key(), Folder: folderOf(spec.ID), Language: b.language,
 		Task: &engine.Task{ID: spec.ID, Title: spec.Title}, Decisions: slices.Clone(b.plan.Decisions),
 	}
 	if spec.ID == b.plan.Mending {
 		change.Evidence = append(change.Evidence, steps.CheckEvidence(b.plan.Failures, "before the run changed anything")...)
 	}
+	var edits []journal.Message
+	if m, ok := b.byHand[spec.ID]; ok {
+		edits = append(edits, m)
+	}
 	return &task{
-		Task: spec, run: b, s: s, desk: desk, change: change,
+		edits: edits, Task: spec, run: b, s: s, desk: desk, change: change,
 		implementer: steps.Seat(desk, steps.Implementer), refactorer: steps.Seat(desk, refactorer),
 		codeReviewer: steps.Appoint(desk, steps.CodeReviewer), taskManager: steps.Appoint(desk, taskManager),
 	}

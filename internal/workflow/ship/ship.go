@@ -1,4 +1,5 @@
-// Package ship is the workflow that takes what a run has landed to a pull request.
+// Package ship is the workflow that takes what a run has landed to a pull request,
+// and the one that keeps a run up with its base.
 package ship
 
 import (
@@ -17,8 +18,7 @@ const rounds = 5
 // Ship merges in what has moved, verifies the result, and commits and pushes
 // exactly those files. Then it opens or updates the pull request.
 func Ship(s *engine.Scope, req release.Request) {
-	p := &shipping{Request: req, desk: &steps.Desk{Workspace: s.Key(), Language: req.Language}, plan: steps.Plan{Document: req.Plan}}
-	r := release.Open(s, req)
+	p, r := begin(s, req), release.Open(s, req)
 	if len(req.Unbuilt) > 0 {
 		s.Remark("shipped without the tasks that have not landed, and so as a draft: %s", text.Some(req.Unbuilt))
 	}
@@ -68,6 +68,10 @@ type shipping struct {
 	release.Request
 	desk *steps.Desk
 	plan steps.Plan
+}
+
+func begin(s *engine.Scope, req release.Request) *shipping {
+	return &shipping{Request: req, desk: &steps.Desk{Workspace: s.Key(), Language: req.Language}, plan: steps.Plan{Document: req.Plan}}
 }
 
 // verify returns a commit of the run's branch that has passed: head, if it had.

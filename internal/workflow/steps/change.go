@@ -1,9 +1,11 @@
 package steps
 
 import (
+	"context"
 	"slices"
 
 	"github.com/tewake/tewake/internal/engine"
+	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/land"
 	"github.com/tewake/tewake/internal/role"
@@ -21,6 +23,7 @@ type Change struct {
 	Evidence []Evidence
 
 	judges []*Judge // that have reviewed it
+	locks  []string // that were in conflict, and are still to be generated
 }
 
 // Begin starts a change on the head of the branch and the held changes below it.
@@ -60,10 +63,29 @@ func (c *Change) standOn(s *engine.Scope, stack land.Stack) {
 	for _, j := range c.judges {
 		j.Rebased(stack.Tip)
 	}
-	if len(stack.Conflicts) > 0 {
-		s.Say(journal.Warn, "merge conflict in %s", text.Some(stack.Conflicts))
-		c.Evidence = append(c.Evidence, c.conflict(stack.Conflicts))
+	if c.setLocksAside(s); len(c.Stack.Conflicts) > 0 {
+		s.Say(journal.Warn, "merge conflict in %s", text.Some(c.Stack.Conflicts))
+		c.Evidence = append(c.Evidence, c.conflict(c.Stack.Conflicts))
+	} else {
+		c.relock(s)
 	}
+}
+
+// Apply makes a difference part of the change, conflicts and all.
+func (c *Change) Apply(s *engine.Scope, diff engine.Range) {
+	type applied struct {
+		Commit    string
+		Conflicts []string
+	}
+	a := engine.Git(s, "apply", c.Commit+diff.To, func(ctx context.Context, repo *git.Repo) (a applied, err error) {
+		merged, err := repo.Merge(ctx, diff.From, c.Commit, diff.To)
+		if err != nil {
+			return a, err
+		}
+		a.Commit, err = s.Pin(repo.Extend(ctx, c.Commit, merged.Tree, "Edits by hand"))
+		return applied{a.Commit, merged.Conflicts}, err
+	})
+	c.Commit, c.Stack.Conflicts = a.Commit, text.Union(c.Stack.Conflicts, a.Conflicts)
 }
 
 // Changes returns what must land for c to: the held changes below it, then c.
@@ -133,14 +155,14 @@ func (c *Change) Take(commit string, declared []role.ExtraFile) {
 }
 
 // Resolved reports whether the last conflict has left no markers, which checks
-// would not notice in every kind of file.
+// would not notice in every kind of file. It then generates the lock files.
 func (c *Change) Resolved(s *engine.Scope) bool {
 	left := s.Unresolved(c.Commit, c.Stack.Conflicts)
 	if len(left) > 0 {
 		s.Say(journal.Bad, "conflict markers are still in %s", text.Some(left))
 		c.Evidence = append(c.Evidence, c.conflict(left))
 	}
-	return len(left) == 0
+	return len(left) == 0 && c.relock(s)
 }
 
 // Diff returns the change as an input file.

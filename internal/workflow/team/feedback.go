@@ -17,7 +17,7 @@ func (t *team) listen(s *engine.Scope, wait bool) {
 	var news engine.News
 	for !news.CallsForWork() {
 		news = s.Receive(engine.Listening{
-			After: t.Read, Pull: t.Release.Pull.Number, Commit: t.Release.Pushed, Heard: t.Heard, Ignored: t.Ignored,
+			Pull: t.Release.Pull.Number, Commit: t.Release.Pushed, Heard: t.Heard, Ignored: t.Ignored,
 			File: t.req.PlanFile, Seen: t.seen(), Head: t.Head, Wait: wait,
 		})
 		var strangers []string

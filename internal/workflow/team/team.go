@@ -58,7 +58,6 @@ type memory struct {
 	// Words is what the pull request should say once the commits are pushed.
 	Words release.Description `json:"words,omitzero"`
 
-	Read     int64    `json:"read,omitempty"`  // the last message of the inbox
 	Heard    []string `json:"heard,omitempty"` // the IDs of comments
 	Ignored  []string `json:"ignored,omitempty"`
 	Feedback int      `json:"feedback,omitempty"`

@@ -29,7 +29,7 @@ func (t *team) take(news engine.News) (sources []source) {
 	}
 	for _, m := range news.Feedback {
 		from := source{FromUser: true}
-		from.Author, from.Body, t.Read = "the user", m.Text, m.Seq
+		from.Author, from.Body = "the user", m.Text
 		add(from)
 	}
 	for _, c := range news.Comments {

@@ -1,0 +1,63 @@
+package plain
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/status"
+	"github.com/tewake/tewake/internal/text"
+)
+
+// Overview prints the runs by what they need of the user, newest first, each with
+// why it has stopped and its next command.
+func (p Printer) Overview(runs []status.Run) {
+	const mostEnded = 5
+	groups := []struct {
+		heading string
+		states  []journal.State
+	}{
+		{"Waiting", []journal.State{journal.Waiting, journal.Interrupted}},
+		{"Failed", []journal.State{journal.Failed}},
+		{"Running", []journal.State{journal.Running}},
+		{"Standing by", []journal.State{journal.Standby}},
+		{"Finished", []journal.State{journal.Done, journal.Cancelled}},
+	}
+	for i, group := range groups {
+		own := slices.DeleteFunc(slices.Clone(runs), func(r status.Run) bool { return !slices.Contains(group.states, r.State) })
+		if len(own) == 0 {
+			continue
+		}
+		slices.Reverse(own)
+		more := 0
+		if i == len(groups)-1 {
+			more = max(0, len(own)-mostEnded)
+		}
+		p.Heading(group.heading)
+		for _, r := range own[:len(own)-more] {
+			p.brief(r)
+		}
+		if more > 0 {
+			p.line(span{faint, fmt.Sprintf("  and %d more, which `tewake status` lists", more)})
+		}
+		p.line()
+	}
+}
+
+func (p Printer) brief(r status.Run) {
+	p.line(plain("  %s  ", r.ID), runState(r), span{faint, fmt.Sprintf("  %d/%d tasks; %s", landed(r), len(r.Tasks), usage(status.Usage{Turns: r.Usage.Turns, CostUSD: r.Usage.CostUSD}))})
+	if r.Message != "" {
+		p.line(span{yellow, "    " + text.Line(r.Message, 100)})
+	}
+	if r.Delivery != nil && r.Delivery.PullRequest != nil {
+		p.line(plain("    %s", text.Line(r.Delivery.PullRequest.URL, 0)))
+	}
+	for _, q := range r.Questions {
+		p.line(span{yellow, "    " + q.ID + ": " + text.Line(text.FirstLine(q.Text), 100)})
+	}
+	if len(r.Questions) > 0 {
+		p.line(plain("    → tewake status %d", r.Number), span{faint, "  read it in full, and answer"})
+	} else if next := nextCommands(r); len(next) > 0 {
+		p.line(plain("    → %s", next[0].command), span{faint, "  " + next[0].purpose})
+	}
+}

@@ -1,0 +1,84 @@
+package run
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/planfile"
+	"github.com/tewake/tewake/internal/workflow/steps"
+)
+
+// revise returns the tasks of a plan as the planner has given them anew. then is
+// the states that it was shown. What has landed by now stays, whatever it says;
+// but a task that it changed before that could be known is built again, on top.
+func revise(plan steps.Plan, given []planfile.Task, then, now map[string]journal.TaskState) (tasks []planfile.Task, err error) {
+	given = slices.Clone(given)
+	for _, old := range plan.Tasks {
+		i := slices.IndexFunc(given, func(t planfile.Task) bool { return t.ID == old.ID })
+		if i < 0 {
+			if now[old.ID] == journal.TaskDone || old.ID == plan.Mending {
+				tasks = append(tasks, old)
+			}
+			continue
+		}
+		t := restated(old, given[i], then)
+		if given = slices.Delete(given, i, i+1); then[old.ID] == journal.TaskDone {
+			if t.Title != old.Title || t.Description != old.Description {
+				return nil, fmt.Errorf("task %s has landed and cannot change: leave it out, and give the further work a task with a new ID", old.ID)
+			}
+			t = old
+		}
+		tasks = append(tasks, t)
+	}
+	if tasks = append(tasks, given...); len(tasks) == 0 {
+		return nil, nil
+	}
+	for i, t := range tasks {
+		if now[t.ID] == journal.TaskDone { // it may have waited for one that was skipped
+			tasks[i].BlockedBy = slices.DeleteFunc(slices.Clone(t.BlockedBy), func(id string) bool {
+				return !slices.ContainsFunc(tasks, func(other planfile.Task) bool { return other.ID == id })
+			})
+		}
+	}
+	return tasks, planfile.Validate(tasks)
+}
+
+// restated returns old itself unless t asks for something else. What t leaves out
+// is as it was, and so are blockers that have landed.
+func restated(old, t planfile.Task, states map[string]journal.TaskState) planfile.Task {
+	open := func(ids []string) []string {
+		return slices.Sorted(slices.Values(slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return states[id] == journal.TaskDone })))
+	}
+	next := old
+	next.Title, next.Description, next.DoneWhen = cmp.Or(t.Title, old.Title), cmp.Or(t.Description, old.Description), cmp.Or(t.DoneWhen, old.DoneWhen)
+	if len(t.Files) > 0 && !slices.Equal(slices.Sorted(slices.Values(t.Files)), slices.Sorted(slices.Values(old.Files))) {
+		next.Files, next.New, next.Landmarks = t.Files, nil, nil
+	}
+	if t.BlockedBy != nil && !slices.Equal(open(t.BlockedBy), open(old.BlockedBy)) {
+		next.BlockedBy = t.BlockedBy
+	}
+	return next
+}
+
+// changedTasks returns the IDs of the tasks that must start anew: those that are
+// new, differ or have failed, and the unfinished ones that build on any of them.
+func changedTasks(before, after []planfile.Task, failures []failure, states map[string]journal.TaskState) (ids []string) {
+	old := map[string]planfile.Task{}
+	for _, t := range before {
+		old[t.ID] = t
+	}
+	for _, t := range slices.Concat(planfile.Waves(after)...) {
+		was, landed := old[t.ID], states[t.ID] == journal.TaskDone
+		if landed {
+			was.BlockedBy = t.BlockedBy
+		}
+		if planfile.Digest([]planfile.Task{t}) != planfile.Digest([]planfile.Task{was}) ||
+			slices.ContainsFunc(failures, func(f failure) bool { return f.Task == t.ID }) ||
+			!landed && slices.ContainsFunc(t.BlockedBy, func(id string) bool { return slices.Contains(ids, id) }) {
+			ids = append(ids, t.ID)
+		}
+	}
+	return ids
+}
