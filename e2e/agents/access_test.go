@@ -4,17 +4,14 @@ package agents_test
 
 import (
 	"fmt"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"github.com/tewake/tewake/e2e/model"
+	"github.com/tewake/tewake/e2e/rig"
 	"github.com/tewake/tewake/internal/role"
 )
 
@@ -75,18 +72,12 @@ func TestOnlyNeededToolsAreOffered(t *testing.T) {
 
 // addUsersServer puts an MCP server with one tool, lookup, in the user's own settings.
 func (h *harness) addUsersServer(name string) {
-	server := mcp.NewServer(&mcp.Implementation{Name: name, Version: "1"}, nil)
-	server.AddTool(&mcp.Tool{Name: "lookup", Description: "Look a word up.", InputSchema: struct {
-		Type string `json:"type"`
-	}{"object"}}, nil)
-	listener := httptest.NewServer(mcp.NewStreamableHTTPHandler(
-		func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{Stateless: true}))
-	h.Cleanup(listener.Close)
+	url := rig.StartMCP(h).URL
 	if h.name == "claude" {
-		h.rig.WriteFile(".claude.json", fmt.Sprintf(`{"mcpServers":{%q:{"type":"http","url":%q}}}`, name, listener.URL))
+		h.rig.WriteFile(".claude.json", fmt.Sprintf(`{"mcpServers":{%q:{"type":"http","url":%q}}}`, name, url))
 		return
 	}
-	h.rig.WriteFile(codexConfig, h.read(codexConfig)+fmt.Sprintf("[mcp_servers.%s]\nurl = %q\n", name, listener.URL))
+	h.rig.WriteFile(codexConfig, h.read(codexConfig)+fmt.Sprintf("[mcp_servers.%s]\nurl = %q\n", name, url))
 }
 
 const codexConfig = ".codex/config.toml"

@@ -87,7 +87,7 @@ func claudeCall(reply Reply) (tool, input string) {
 	case write:
 		return "Write", `{"file_path":` + quote(reply.path) + `,"content":` + quote(reply.text) + `}`
 	}
-	return submitTool, reply.text
+	return reply.tool, reply.text
 }
 
 func (messages) refuse(w http.ResponseWriter, reply Reply) {

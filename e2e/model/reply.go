@@ -11,6 +11,7 @@ type Reply struct {
 	action action
 	text   string // a message, a command, a file's content, or a result as JSON
 	path   string
+	tool   string // of an MCP server
 	status int
 	resets time.Time
 }
@@ -22,7 +23,7 @@ const (
 	shell
 	read
 	write
-	submit
+	call
 	fail
 	overflow
 	limit
@@ -47,12 +48,15 @@ func Write(path, text string) Reply { return Reply{action: write, path: path, te
 
 // Submit calls the submit tool with value as JSON; pass a json.RawMessage to
 // give the text itself. It panics if value cannot be encoded.
-func Submit(value any) Reply {
+func Submit(value any) Reply { return Call(submitTool, value) }
+
+// Call is Submit for any MCP tool, named as mcp__SERVER__TOOL.
+func Call(tool string, value any) Reply {
 	data, err := json.Marshal(value)
 	if err != nil {
-		panic(fmt.Sprintf("model.Submit: %v", err))
+		panic(fmt.Sprintf("model.Call: %v", err))
 	}
-	return Reply{action: submit, text: string(data)}
+	return Reply{action: call, tool: tool, text: string(data)}
 }
 
 // Fail answers with an HTTP error, such as 401, 429 or 500.

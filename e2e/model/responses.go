@@ -104,7 +104,7 @@ while (run.exit_code == null) {
 text(output);
 if (run.exit_code !== 0) throw new Error("exit code " + run.exit_code);`
 
-const submitScript = `
+const callScript = `
 const result = await tools.%s(%s), said = result.content.map(part => part.text).join("\n");
 if (result.isError) throw new Error(said);
 text(said);`
@@ -120,7 +120,7 @@ func codexCall(reply Reply) (tool, script string) {
 		patch := "*** Begin Patch\n*** Add File: " + reply.path + "\n" + added + "\n*** End Patch"
 		return "apply_patch", "text(await tools.apply_patch(" + quote(patch) + "));"
 	}
-	return submitTool, fmt.Sprintf(submitScript, submitTool, reply.text)
+	return reply.tool, fmt.Sprintf(callScript, reply.tool, reply.text)
 }
 
 func (responses) refuse(w http.ResponseWriter, reply Reply) {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/tewake/tewake/internal/proc"
@@ -37,6 +38,10 @@ type Info struct {
 	NoCost  bool                 // it never reports dollars
 	// MaxSystem bounds a role's instructions, in bytes. Zero is no bound.
 	MaxSystem int
+	// Chat returns the command line that opens a conversation in the agent's own
+	// interactive interface, to be run in the workspace where the conversation
+	// began. It is nil for an agent that has none.
+	Chat func(conversation string) []string
 }
 
 // Request is one turn.
@@ -63,6 +68,9 @@ type Request struct {
 	// Checkout is the user's own. An adapter whose agent has a sandbox keeps it
 	// out of the writable folders.
 	Checkout string
+	// MainCheckout is set if Checkout is a linked worktree. Agents file a project's
+	// trust and private settings under that path.
+	MainCheckout string
 
 	// Conversation is the one to continue; the zero value starts a new one.
 	Conversation Conversation
@@ -81,6 +89,12 @@ type Request struct {
 	// Began is called as soon as the conversation can be continued, so that
 	// an interrupted turn goes on in it.
 	Began func(Conversation)
+}
+
+// Checkouts returns the paths by which the user's own settings may know the
+// project, the more specific first.
+func (r Request) Checkouts() []string {
+	return slices.DeleteFunc([]string{r.Checkout, r.MainCheckout}, func(dir string) bool { return dir == "" })
 }
 
 // Task names the task that a turn is about.
@@ -110,6 +124,7 @@ type Response struct {
 	Conversation Conversation
 	Usage        Usage    // of this turn alone
 	Denied       []string // tool calls that the agent's own rules refused
+	Warnings     []string // what the role was given and could not have, with the remedy
 }
 
 // Conversation is an agent's own memory across turns.

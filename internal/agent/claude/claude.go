@@ -23,16 +23,20 @@ func (claude) Info() agent.Info {
 		Install: "npm install -g @anthropic-ai/claude-code",
 		Login:   "claude auth login",
 		Models:  map[role.Tier]string{role.Deep: "opus", role.Standard: "sonnet", role.Fast: "haiku"},
+		Chat:    func(conversation string) []string { return []string{program, "--resume=" + conversation} },
 	}
 }
 
 func (claude) Run(ctx context.Context, req agent.Request) (agent.Response, error) {
 	t := newTurn(req)
-	files, err := writeFiles(req)
+	user := readSetup(req)
+	servers := user.serversFor(req.Tools)
+	t.warnings = servers.warnings
+	files, err := writeFiles(req, servers)
 	if err != nil {
 		return t.response(), fmt.Errorf("prepare %s: %w", program, err)
 	}
-	exit, err := stream.Run(ctx, req, stream.Process{Args: arguments(req, files), Env: environ(req.Env), Stdin: req.Prompt}, t)
+	exit, err := stream.Run(ctx, req, stream.Process{Args: arguments(req, user, servers, files), Env: environ(req.Env), Stdin: req.Prompt}, t)
 	if err == nil {
 		err = t.outcome(exit)
 	}

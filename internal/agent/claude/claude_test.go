@@ -111,7 +111,7 @@ func TestArgumentsGrantOnlyWhatTheRoleNeeds(t *testing.T) {
 		"write": {agent.Request{Access: role.Write, Model: "-m", Conversation: agent.Conversation{ID: "s1"}},
 			[]string{"--tools=Read,Grep,Glob,Bash,Edit,Write", "--permission-mode=acceptEdits", "--model=-m", "--resume=s1"}, true},
 	} {
-		args := arguments(tc.req, files{})
+		args := arguments(tc.req, setup{}, setup{}.serversFor(tc.req.Tools), files{})
 		missing := slices.ContainsFunc(tc.want, func(arg string) bool { return !slices.Contains(args, arg) })
 		if missing || slices.Contains(args, "--strict-mcp-config") != tc.strict {
 			t.Errorf("%s: the arguments are %q", name, args)

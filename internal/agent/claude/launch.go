@@ -3,6 +3,7 @@ package claude
 import (
 	"encoding/json"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,8 +23,11 @@ const (
 // arguments is the command line. Claude Code forgets permissions and MCP
 // servers when it resumes, so every turn passes them. Values are joined to
 // their flags, so that none can be taken for a flag.
-func arguments(req agent.Request, f files) []string {
+func arguments(req agent.Request, user setup, servers servers, f files) []string {
 	p := permissionsFor(req.Access, req.Abilities, req.Tools)
+	p.allowed = append(p.allowed, user.allowed(p.offered)...)
+	denied := append(user.denied(req.Dir), servers.denied...)
+	overrides := overrides{RejectedServers: servers.rejected}
 	args := []string{
 		program, "--print", "--output-format=stream-json", "--verbose",
 		"--append-system-prompt-file=" + f.system,
@@ -39,9 +43,16 @@ func arguments(req agent.Request, f files) []string {
 		// A subagent's definition may set a permission mode of its own. Only a deny
 		// rule outranks acceptEdits, which admits touch and rm; auto admits whatever
 		// a model finds safe.
-		args = append(args, "--disallowedTools=Edit(//**)", `--settings={"permissions":{"disableAutoMode":"disable"}}`)
+		denied = append(denied, "Edit(//**)")
+		overrides.Permissions.AutoMode = "disable"
 	}
-	if !p.usersServers {
+	if len(denied) > 0 {
+		args = append(args, "--disallowedTools="+strings.Join(denied, ","))
+	}
+	if text, _ := json.Marshal(overrides); string(text) != "{}" { // strings always encode
+		args = append(args, "--settings="+string(text))
+	}
+	if !servers.discover {
 		args = append(args, "--strict-mcp-config")
 	}
 	if !slices.Contains(p.offered, "Skill") {
@@ -59,12 +70,19 @@ func arguments(req agent.Request, f files) []string {
 	return args
 }
 
+// overrides are settings for one process.
+type overrides struct {
+	RejectedServers []string `json:"disabledMcpjsonServers,omitempty"`
+	Permissions     struct {
+		AutoMode string `json:"disableAutoMode"`
+	} `json:"permissions,omitzero"`
+}
+
 // permissions is what a role may do. The user's deny rules outrank it.
 type permissions struct {
-	mode         string
-	offered      []string // built-in tools that the model sees
-	allowed      []string // rules for calls that need no approval
-	usersServers bool     // whether the user's own MCP servers are started
+	mode    string
+	offered []string // built-in tools that the model sees
+	allowed []string // rules for calls that need no approval
 }
 
 // delegatesReading reports whether the role has subagents but may not edit.
@@ -97,9 +115,7 @@ func permissionsFor(access role.Access, abilities []role.Ability, extra []string
 	for _, rule := range extra {
 		p.allowed = append(p.allowed, rule)
 		name, _, _ := strings.Cut(rule, "(")
-		if strings.HasPrefix(name, mcpPrefix) {
-			p.usersServers = true
-		} else if !slices.Contains(p.offered, name) {
+		if !strings.HasPrefix(name, mcpPrefix) && !slices.Contains(p.offered, name) {
 			p.offered = append(p.offered, name)
 		}
 	}
@@ -125,7 +141,7 @@ func environ(env []string) []string {
 type files struct{ system, mcp string }
 
 type mcpConfig struct {
-	Servers map[string]mcpServer `json:"mcpServers"`
+	Servers map[string]json.RawMessage `json:"mcpServers"`
 }
 
 type mcpServer struct {
@@ -135,15 +151,22 @@ type mcpServer struct {
 	AlwaysLoad bool              `json:"alwaysLoad"` // or the model must search for the tool first
 }
 
-func writeFiles(req agent.Request) (files, error) {
+func writeFiles(req agent.Request, servers servers) (files, error) {
 	endpoint, err := req.Submit()
 	if err != nil {
 		return files{}, err
 	}
-	config, err := json.Marshal(mcpConfig{Servers: map[string]mcpServer{agent.SubmitServer: {
+	submit, err := json.Marshal(mcpServer{
 		Type: "http", URL: endpoint.URL, AlwaysLoad: true,
 		Headers: map[string]string{"Authorization": "Bearer " + endpoint.Token},
-	}}})
+	})
+	if err != nil {
+		return files{}, err
+	}
+	all := map[string]json.RawMessage{}
+	maps.Copy(all, servers.given)
+	all[agent.SubmitServer] = submit
+	config, err := json.Marshal(mcpConfig{Servers: all})
 	if err != nil {
 		return files{}, err
 	}

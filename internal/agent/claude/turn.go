@@ -20,6 +20,7 @@ type turn struct {
 	retries      stream.Retries
 	meter        meter
 	denied       []string
+	warnings     []string
 
 	errorClass string    // of the last request, if it failed
 	limit      rateLimit // as last reported
@@ -93,6 +94,7 @@ func (t *turn) response() agent.Response {
 		Conversation: agent.Conversation{ID: t.conversation.ID, Total: t.meter.total()},
 		Usage:        t.meter.usage(),
 		Denied:       t.denied,
+		Warnings:     t.warnings,
 	}
 	if t.result != nil && !t.result.IsError {
 		resp.Final = t.result.Text

@@ -21,7 +21,10 @@ func New() agent.Agent { return codex{} }
 type codex struct{}
 
 func (codex) Info() agent.Info {
-	return agent.Info{Program: program, Install: "npm install -g @openai/codex", Login: "codex login", NoCost: true, MaxSystem: maxSystem}
+	return agent.Info{
+		Program: program, Install: "npm install -g @openai/codex", Login: "codex login", NoCost: true, MaxSystem: maxSystem,
+		Chat: func(conversation string) []string { return []string{program, "resume", "--", conversation} },
+	}
 }
 
 func (codex) Run(ctx context.Context, req agent.Request) (agent.Response, error) {

@@ -28,7 +28,7 @@ func launch(req agent.Request) (stream.Process, error) {
 	}
 	// The workspace's .git is the agent's own, and it may have deleted it.
 	args := append([]string{program, "exec", "--json", "--skip-git-repo-check"}, box.args...)
-	for _, setting := range settings(req, readUserConfig(req.Env), endpoint.URL) {
+	for _, setting := range settings(req, readUserConfig(req), endpoint.URL) {
 		args = append(args, "-c", setting)
 	}
 	if req.Model != "" {

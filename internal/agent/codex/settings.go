@@ -5,15 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"github.com/tewake/tewake/internal/agent"
-	"github.com/tewake/tewake/internal/proc"
 	"github.com/tewake/tewake/internal/role"
 )
 
@@ -56,6 +51,10 @@ func settings(req agent.Request, user userConfig, submitURL string) []string {
 		}
 	}
 
+	if user.trust != "" {
+		all = append(all, fmt.Sprintf("projects={%s={trust_level=%s}}", quote(req.Dir), quote(user.trust)))
+	}
+
 	servers := []string{fmt.Sprintf("%s={url=%s,bearer_token_env_var=%s,required=true,%s}",
 		agent.SubmitServer, quote(submitURL), quote(tokenVar), usable)}
 	for _, name := range slices.Sorted(maps.Keys(user.Servers)) {
@@ -94,28 +93,4 @@ func quote(s string) string {
 	enc.SetEscapeHTML(false)
 	_ = enc.Encode(s) // a string always encodes
 	return strings.ReplaceAll(strings.TrimSpace(buf.String()), "\x7f", `\u007f`)
-}
-
-// userConfig is the part of the user's config.toml that a turn's settings
-// would otherwise replace, or must switch off by name.
-type userConfig struct {
-	Instructions string              `toml:"developer_instructions"`
-	Servers      map[string]struct{} `toml:"mcp_servers"`
-}
-
-// readUserConfig leaves it to Codex to complain of a file that cannot be read.
-func readUserConfig(env []string) userConfig {
-	var config userConfig
-	if data, err := os.ReadFile(filepath.Join(home(env), "config.toml")); err == nil {
-		_ = toml.Unmarshal(data, &config)
-	}
-	return config
-}
-
-// home is the folder of Codex's settings and records.
-func home(env []string) string {
-	if dir := proc.Getenv(env, "CODEX_HOME"); dir != "" {
-		return dir
-	}
-	return filepath.Join(proc.Getenv(env, "HOME"), ".codex")
 }
