@@ -11,16 +11,25 @@ import (
 	"github.com/tewake/tewake/internal/workspace"
 )
 
-// prepareTurn brings ws to the request's commit. A set-up that fails is only a
-// warning here, since the turn may be the one that mends it.
+// prepareTurn brings ws to the request's commit, with the user's own files for
+// agents. A set-up that fails is only a warning here, since the turn may be the
+// one that mends it.
 func (l *Local) prepareTurn(ctx context.Context, ws *workspace.Workspace, req Request) (warnings []string, err error) {
 	stamp, err := l.checkout(ctx, ws, req.Commit, req.Preparation)
-	if err != nil || req.Role.Access != role.Write {
+	if err != nil {
 		return nil, err
 	}
-	res, err := l.setUp(ctx, ws, req.Step, req.Commit, req.Preparation, stamp)
+	var res CheckResult
+	if req.Role.Access == role.Write {
+		res, err = l.setUp(ctx, ws, req.Step, req.Commit, req.Preparation, stamp)
+	} else {
+		res.Warnings, err = l.reviewCopies(req.Preparation.Copy)
+	}
 	for _, failure := range res.Report {
 		res.Warnings = append(res.Warnings, "set-up failed, so the agent may be unable to run the checks; see "+failure.Log)
+	}
+	if err == nil {
+		err = ws.CopyAgentFiles(ctx) // last, since a set-up may check out again
 	}
 	return res.Warnings, err
 }
@@ -44,15 +53,14 @@ func (l *Local) checkout(ctx context.Context, ws *workspace.Workspace, commit st
 
 // setUp runs the set-up unless ws has had it. The report is empty, or holds its
 // failure.
-func (l *Local) setUp(ctx context.Context, ws *workspace.Workspace, step, commit string, p Preparation, stamp string) (CheckResult, error) {
-	if len(p.Setup) == 0 || ws.SetupStamp() == stamp {
-		return CheckResult{}, nil
+func (l *Local) setUp(ctx context.Context, ws *workspace.Workspace, step, commit string, p Preparation, stamp string) (res CheckResult, err error) {
+	if res.Warnings, err = l.reviewCopies(p.Copy); err != nil || len(p.Setup) == 0 || ws.SetupStamp() == stamp {
+		return res, err
 	}
 	if err := ws.SetSetupStamp(""); err != nil {
-		return CheckResult{}, err
+		return res, err
 	}
 	ws.Touch()
-	var res CheckResult
 	for _, line := range p.Setup {
 		result, err := l.shell(ctx, ws, step+"."+check.Setup, check.Spec{Name: check.Setup, Run: line}, p.Timeout)
 		if err != nil {

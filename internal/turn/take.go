@@ -36,6 +36,7 @@ func (l *Local) Turn(ctx context.Context, req Request, save func(Progress)) (Res
 		return res, err
 	}
 
+	copies := stampAgentFiles(ws)
 	note := func(c Conversation) { save(Progress{Workspace: ws.Name, Conversation: c}) }
 	note(req.Conversation)
 	err = l.converse(ctx, ws, req, req.prompt(ws.Inputs, resumed), note, &res)
@@ -45,6 +46,7 @@ func (l *Local) Turn(ctx context.Context, req Request, save func(Progress)) (Res
 	if err != nil {
 		return res, err
 	}
+	res.Warnings = append(res.Warnings, copies.warnings(ws)...)
 	// The turn is paid for, so a signal must not lose it now.
 	return res, l.snapshot(context.WithoutCancel(ctx), ws, req, &res)
 }
@@ -74,7 +76,7 @@ func (l *Local) converse(ctx context.Context, ws *workspace.Workspace, req Reque
 		Run: l.Run, Step: req.Step, Role: req.Role.Name, Task: req.Task, Attempt: req.Attempt,
 		Access: req.Role.Access, Abilities: req.Role.Abilities, Writes: req.Writes, Tools: req.Tools, Tier: req.Role.Tier, Model: req.Model,
 		System: req.Role.Instructions, Prompt: prompt, Schema: req.Schema,
-		Dir: ws.Dir, Inputs: ws.Inputs, Scratch: ws.Scratch, Checkout: l.Repo.Root,
+		Dir: ws.Dir, Inputs: ws.Inputs, Scratch: ws.Scratch, Checkout: l.Repo.Root, MainCheckout: l.mainCheckout(),
 		Conversation: req.Conversation.Conversation, Submit: slot.Endpoint,
 		Procs: l.Procs, Env: l.env(ws), Timeout: req.Timeout, Idle: req.Idle, Transcript: transcript,
 		Began: func(c agent.Conversation) { began(Conversation{c, req.Agent, ws.Name}) },
@@ -83,6 +85,7 @@ func (l *Local) converse(ctx context.Context, ws *workspace.Workspace, req Reque
 	if response.Conversation.ID != "" {
 		res.Conversation.Conversation = response.Conversation
 	}
+	res.Warnings = append(res.Warnings, response.Warnings...)
 	for _, call := range response.Denied {
 		res.Warnings = append(res.Warnings, "the agent's own rules denied "+l.Masker.String(call))
 	}

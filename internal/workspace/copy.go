@@ -51,30 +51,152 @@ func (w *Workspace) Copied() []string {
 	return slices.Compact(slices.Sorted(slices.Values(w.copied.read())))
 }
 
+// Unmatched returns those of Copy's patterns that name no file, tracked or not.
+func Unmatched(repo *git.Repo, patterns []string) ([]string, error) {
+	var unmatched []string
+	for _, pattern := range patterns {
+		names, err := matchFiles(repo, pattern)
+		if err != nil {
+			return nil, err
+		}
+		if len(names) == 0 {
+			unmatched = append(unmatched, pattern)
+		}
+	}
+	return unmatched, nil
+}
+
+// agentFolders lists what agents read in their folders, which may also hold
+// plans, logs and whole worktrees.
+var agentFolders = map[string][]string{
+	".claude":   {"CLAUDE.md", "settings.json", "settings.local.json", "rules", "agents", "commands", "skills", "hooks", "output-styles"},
+	".codex":    {"config.toml", "hooks.json", "hooks", "rules", "agents", "skills"},
+	".agents":   {"skills"},
+	".gemini":   {"GEMINI.md", "settings.json", "commands", "agents", "skills", "policies"},
+	".github":   {"copilot-instructions.md", "instructions", "agents", "prompts", "hooks"},
+	".opencode": {"opencode.json", "opencode.jsonc", "agent", "agents", "command", "commands", "skills"},
+}
+
+var (
+	instructionFiles = []string{"CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "AGENTS.override.md", "GEMINI.md"}
+	settingsFiles    = []string{".mcp.json", "opencode.json", "opencode.jsonc"}
+	// installedFolders can be huge, and no agent reads them as settings.
+	installedFolders = []string{".git", "node_modules", ".venv", "__pycache__"}
+)
+
+// instructionDepth is how many folders down instructions are looked for: enough
+// for packages/web, while the size of the tree below costs nothing.
+const instructionDepth = 2
+
+// IsAgentFile reports whether a path is one that CopyAgentFiles looks for.
+func IsAgentFile(name string) bool {
+	folder, rest, _ := strings.Cut(name, "/")
+	entry, _, _ := strings.Cut(rest, "/")
+	return slices.Contains(instructionFiles, path.Base(name)) || slices.Contains(settingsFiles, name) ||
+		slices.Contains(agentFolders[folder], entry)
+}
+
+// CopyAgentFiles is Copy for the instructions and settings of agents that the
+// user keeps untracked. It searches no part of the tree, and starts no process
+// unless there is such a file.
+func (w *Workspace) CopyAgentFiles(ctx context.Context) error {
+	if err := w.copyAgentFiles(ctx); err != nil {
+		return fmt.Errorf("copy your agents' instructions and settings to workspace %s: %w", w.Name, err)
+	}
+	return nil
+}
+
+func (w *Workspace) copyAgentFiles(ctx context.Context) error {
+	layout, err := w.repo.Layout(ctx, w.held.first())
+	if err != nil {
+		return err
+	}
+	places := slices.Concat(settingsFiles, instructionFiles)
+	for folder, entries := range agentFolders {
+		places = append(places, within(folder, entries)...)
+	}
+	for _, folder := range layout.Folders {
+		if strings.Count(folder, "/") < instructionDepth {
+			places = append(places, within(folder, instructionFiles)...)
+		}
+	}
+	var names []string
+	for _, place := range places {
+		names = append(names, filesAt(w.repo.Root, place, nil)...)
+	}
+	slices.Sort(names)
+	if names = slices.DeleteFunc(slices.Compact(names), layout.Has); len(names) == 0 {
+		return nil
+	}
+	if names, err = w.repo.Untracked(ctx, names); err != nil {
+		return err
+	}
+	return w.copy(names)
+}
+
+func within(folder string, entries []string) []string {
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = folder + "/" + entry
+	}
+	return names
+}
+
+// filesAt returns the file with that name, or the files in that folder. It
+// follows links, as agents do, except to one of the folders above.
+func filesAt(root, name string, above []fs.FileInfo) []string {
+	info, err := os.Stat(filepath.Join(root, name))
+	switch {
+	case err != nil:
+		return nil
+	case info.Mode().IsRegular():
+		return []string{name}
+	case !info.IsDir() || slices.ContainsFunc(above, func(folder fs.FileInfo) bool { return os.SameFile(folder, info) }):
+		return nil
+	}
+	var names []string
+	entries, _ := os.ReadDir(filepath.Join(root, name)) // what cannot be read is no use to an agent either
+	for _, e := range entries {
+		if !slices.Contains(installedFolders, e.Name()) {
+			names = append(names, filesAt(root, name+"/"+e.Name(), append(above, info))...)
+		}
+	}
+	return names
+}
+
 // matchCopies returns the untracked files that patterns name, sorted.
 func matchCopies(repo *git.Repo, patterns []string) ([]string, error) {
 	var names []string
-	root := os.DirFS(repo.Root)
-	for _, given := range patterns {
-		pattern := path.Clean(given)
-		if !fs.ValidPath(pattern) || !doublestar.ValidatePattern(pattern) {
-			return nil, fault.New("copy: %q is not a path or a glob inside the project", given).
-				Remedy("Write it from the project's top folder, such as .env or config/*.local.json.")
+	for _, pattern := range patterns {
+		matches, err := matchFiles(repo, pattern)
+		if err != nil {
+			return nil, err
 		}
-		for _, glob := range []string{pattern, path.Join(pattern, "**")} {
-			matches, err := doublestar.Glob(root, glob, doublestar.WithNoFollow())
-			if err != nil {
-				return nil, fmt.Errorf("find %s: %w", given, err)
-			}
-			names = append(names, matches...)
-		}
+		names = append(names, matches...)
 	}
-	names = slices.DeleteFunc(names, func(name string) bool {
-		info, err := fs.Stat(root, name)
-		return err != nil || !info.Mode().IsRegular() || slices.Contains(strings.Split(name, "/"), ".git")
-	})
 	slices.Sort(names)
 	return repo.Untracked(context.Background(), slices.Compact(names))
+}
+
+func matchFiles(repo *git.Repo, given string) ([]string, error) {
+	pattern := path.Clean(given)
+	if !fs.ValidPath(pattern) || !doublestar.ValidatePattern(pattern) {
+		return nil, fault.New("copy: %q is not a path or a glob inside the project", given).
+			Remedy("Write it from the project's top folder, such as .env or config/*.local.json.")
+	}
+	var names []string
+	root := os.DirFS(repo.Root)
+	for _, glob := range []string{pattern, path.Join(pattern, "**")} {
+		matches, err := doublestar.Glob(root, glob, doublestar.WithNoFollow())
+		if err != nil {
+			return nil, fmt.Errorf("find %s: %w", given, err)
+		}
+		names = append(names, matches...)
+	}
+	return slices.DeleteFunc(names, func(name string) bool {
+		info, err := fs.Stat(root, name)
+		return err != nil || !info.Mode().IsRegular() || slices.Contains(strings.Split(name, "/"), ".git")
+	}), nil
 }
 
 func (w *Workspace) copy(names []string) error {

@@ -59,3 +59,26 @@ func TestCopyRefusesPathsOutsideTheProject(t *testing.T) {
 		}
 	}
 }
+
+func TestUnmatchedSparesTrackedFiles(t *testing.T) {
+	f := newFixture(t)
+	f.user.Write(files{".env": "secret"})
+	equal(t, "unmatched", must(workspace.Unmatched(f.user.Open(), []string{".env", ".evn", "main.go", "**/*.key"})), []string{".evn", "**/*.key"})
+}
+
+func TestCopyAgentFiles(t *testing.T) {
+	f := newFixture(t)
+	f.user.Write(files{
+		"AGENTS.md": "own", ".claude/settings.local.json": "{}", "elsewhere/SKILL.md": "linked", "GEMINI.md": "tracked since",
+		"elsewhere/node_modules/x": "", ".claude/worktrees/a/CLAUDE.md": "", ".codex/auth.json": "",
+	})
+	f.user.Sh("git add GEMINI.md; ln -s AGENTS.md CLAUDE.md; mkdir .claude/skills; ln -s ../../elsewhere .claude/skills/s; ln -s . .claude/skills/loop")
+
+	if err := f.CopyAgentFiles(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+
+	equal(t, "copied", f.Copied(), []string{".claude/settings.local.json", ".claude/skills/s/SKILL.md", "AGENTS.md", "CLAUDE.md"})
+	equal(t, "through a link", f.inside.OnDisk()["CLAUDE.md"], "own")
+	equal(t, "an idle turn", f.changes(), nil)
+}

@@ -1,0 +1,77 @@
+package turn
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/tewake/tewake/internal/text"
+	"github.com/tewake/tewake/internal/workspace"
+)
+
+// reviewCopies warns of the entries of copy that match no file. It does so once
+// for a run, whichever process asks first.
+func (l *Local) reviewCopies(patterns []string) (warnings []string, err error) {
+	if len(patterns) == 0 {
+		return nil, nil
+	}
+	if err := os.MkdirAll(l.LogDir, 0o700); err != nil {
+		return nil, err
+	}
+	mark, err := os.OpenFile(filepath.Join(l.LogDir, ".copy-"+text.Digest(patterns...)), os.O_CREATE|os.O_EXCL, 0o600)
+	if errors.Is(err, fs.ErrExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	unmatched, err := workspace.Unmatched(l.Repo, patterns)
+	for _, pattern := range unmatched {
+		warnings = append(warnings, fmt.Sprintf("copy: %q matches no file in your checkout; create it, or take it out of the configuration", pattern))
+	}
+	return warnings, errors.Join(err, mark.Close())
+}
+
+// agentFiles is how the copies of the user's instructions and settings were
+// before a turn, by path.
+type agentFiles map[string]fs.FileInfo
+
+func stampAgentFiles(ws *workspace.Workspace) agentFiles {
+	files := agentFiles{}
+	for _, name := range ws.Copied() {
+		if !workspace.IsAgentFile(name) {
+			continue
+		}
+		if info, err := os.Lstat(filepath.Join(ws.Dir, name)); err == nil {
+			files[name] = info
+		}
+	}
+	return files
+}
+
+// warnings tells of edits to the copies, which no snapshot shows.
+func (f agentFiles) warnings(ws *workspace.Workspace) []string {
+	var edited []string
+	for name, then := range f {
+		now, err := os.Lstat(filepath.Join(ws.Dir, name))
+		if err == nil && (now.Size() != then.Size() || !now.ModTime().Equal(then.ModTime())) {
+			edited = append(edited, name)
+		}
+	}
+	if len(edited) == 0 {
+		return nil
+	}
+	slices.Sort(edited)
+	return []string{"changes to your untracked files cannot land, and were dropped: " + text.Some(edited) + "; commit a file that agents should change"}
+}
+
+// mainCheckout returns the repository's main checkout if the user's is a linked
+// worktree, and otherwise "".
+func (l *Local) mainCheckout() string {
+	if dir := filepath.Dir(l.Repo.CommonDir); filepath.Base(l.Repo.CommonDir) == ".git" && dir != l.Repo.Root {
+		return dir
+	}
+	return ""
+}
