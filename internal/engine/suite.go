@@ -19,15 +19,16 @@ import (
 // but not take one away. Nothing is run.
 func Suite(ctx context.Context, repo *git.Repo, cfg config.Config, installed func(string) bool, commits ...string) (check.Suite, error) {
 	suite, hasSetup, hasChecks := cfg.Suite()
+	if hasSetup && hasChecks {
+		return suite, nil
+	}
+	commits = slices.Compact(slices.DeleteFunc(slices.Clone(commits), func(commit string) bool { return commit == "" }))
 	if hasChecks {
-		commits = commits[len(commits)-1:]
-	} else {
-		suite.Checks = []check.Spec{{Name: "test"}, {Name: "lint"}} // unconfigured until found
+		commits = commits[max(0, len(commits)-1):]
+	} else if len(commits) == 0 {
+		suite.Checks = []check.Spec{{Name: "test"}, {Name: "lint"}} // unconfigured
 	}
 	for _, commit := range commits {
-		if commit == "" || hasSetup && hasChecks {
-			continue
-		}
 		files, err := repo.Files(ctx, commit)
 		if err != nil {
 			return suite, err
@@ -37,28 +38,11 @@ func Suite(ctx context.Context, repo *git.Repo, cfg config.Config, installed fun
 			suite.Setup = found.Setup
 		}
 		if !hasChecks {
-			suite.Checks = extend(suite.Checks, found.Checks)
+			suite.Checks = toolchain.Extend(suite.Checks, found.Checks, files)
 		}
 	}
-	return suite, nil
-}
-
-// extend adds to known the checks of found that it lacks.
-func extend(known, found []check.Spec) []check.Spec {
-	for _, spec := range found {
-		i := slices.IndexFunc(known, func(k check.Spec) bool { return k.Name == spec.Name })
-		switch {
-		case spec.Run != "" && slices.ContainsFunc(known, func(k check.Spec) bool { return k.Run == spec.Run }):
-		case i < 0:
-			known = append(known, spec)
-		case known[i].Run == "":
-			known[i] = spec
-		case spec.Run != "" && spec.Runner != known[i].Runner: // a second toolchain took the name
-			spec.Name += "-" + spec.Runner
-			known = extend(known, []check.Spec{spec})
-		}
-	}
-	return known
+	// Detection takes a file that it could not read for a missing one.
+	return suite, ctx.Err()
 }
 
 // SuiteDigest identifies the base's checks and set-up as they are configured

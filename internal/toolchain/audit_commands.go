@@ -29,9 +29,7 @@ func readCommands(suite check.Suite) commands {
 // read takes each word of script for a path that it may name, from dir or from
 // any folder that the script changes to.
 func (c commands) read(script, dir, who string) {
-	words := strings.FieldsFunc(script, func(r rune) bool {
-		return unicode.IsSpace(r) || strings.ContainsRune("\"'`;&|()<>=", r)
-	})
+	words := scriptWords(script)
 	// A quoted path may hold spaces.
 	for _, quote := range []string{`"`, `'`} {
 		for i, part := range strings.Split(script, quote) {
@@ -50,6 +48,12 @@ func (c commands) read(script, dir, who string) {
 			c.files[path.Join(dir, word)] = who
 		}
 	}
+}
+
+func scriptWords(script string) []string {
+	return strings.FieldsFunc(script, func(r rune) bool {
+		return unicode.IsSpace(r) || strings.ContainsRune("\"'`;&|()<>=", r)
+	})
 }
 
 // taskRunners holds the files that each program reads without being told.

@@ -4,15 +4,19 @@
 package toolchain
 
 import (
+	"cmp"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"github.com/tewake/tewake/internal/check"
+	"github.com/tewake/tewake/internal/text"
 )
 
 // The values of check.Spec.Runner. They are stored in journals.
 const (
 	runnerGo       = "go"
+	runnerGoWork   = "go-work"
 	runnerGolangci = "golangci-lint"
 	runnerCargo    = "cargo"
 	runnerClippy   = "clippy"
@@ -22,85 +26,83 @@ const (
 	// runnerScript is a package.json script whose output cannot show that there
 	// was nothing to check.
 	runnerScript = "script"
+	// runnerMembers runs a script in each member of a workspace that has it.
+	runnerMembers = "members"
 )
 
-// A recipe is how one ecosystem is set up and checked. Its checks have no
-// names yet, and a part that the project lacks is zero.
-type recipe struct {
-	ecosystem  string
-	setup      string
-	test, lint check.Spec
-}
-
-var ecosystems = []struct {
-	name, manifest string
-	detect         func(folder) recipe
-}{
-	{"node", "package.json", detectNode},
-	{"rust", "Cargo.toml", detectRust},
-	{"python", "pyproject.toml", detectPython},
-	{"go", "go.mod", detectGo},
-}
-
-// Detect works out a project's set-up and checks from the manifests at its
-// root. No text of the project's gets into a command unless it is a plain name.
+// Detect works out the set-up and checks of every project in files. No text of
+// theirs gets into a command unless it is a plain name or a quoted folder.
 //
-// The first two checks are always "test" and "lint", of the first ecosystem
-// that has tests. Each other ecosystem adds a pair such as "test-go" and
-// "lint-go". A check whose script or tool is missing has an empty Run.
-func Detect(root fs.FS, installed func(program string) bool) check.Suite {
-	f := folder{root, ".", installed}
+// In each folder, the first ecosystem that has tests gives "test" and "lint",
+// and each other a pair such as "test-go". Below the root, names end in the
+// folder, as in "test:web". A check whose script or tool is missing has an
+// empty Run.
+//
+// Paths cover only what is in files. See Extend for a change between commits.
+func Detect(files fs.FS, installed func(program string) bool) check.Suite {
+	s := newSurvey(files, installed)
+	if len(s.projects) == 0 && !s.incomplete {
+		return check.Suite{Checks: []check.Spec{{Name: "test"}, {Name: "lint"}}}
+	}
 	var suite check.Suite
-	var recipes []recipe
-	for _, e := range ecosystems {
-		if !f.has(e.manifest) {
-			continue
+	sources := s.sources()
+	for rest := s.projects; len(rest) > 0; {
+		n := slices.IndexFunc(rest, func(p *project) bool { return p.dir != rest[0].dir })
+		if n < 0 {
+			n = len(rest)
 		}
-		r := e.detect(f)
-		r.ecosystem = e.name
-		recipes = append(recipes, r)
-		if r.setup != "" {
-			suite.Setup = append(suite.Setup, r.setup)
+		neighbours := rest[:n]
+		rest = rest[n:]
+
+		main := max(0, slices.IndexFunc(neighbours, func(p *project) bool { return p.test.Run != "" }))
+		suite.Checks = append(suite.Checks, neighbours[main].checks("", s.paths(neighbours[main], sources))...)
+		for i, p := range neighbours {
+			if i != main {
+				suite.Checks = append(suite.Checks, p.checks("-"+p.ecosystem.name, s.paths(p, sources))...)
+			}
+			if p.setup != "" {
+				suite.Setup = append(suite.Setup, p.fromRoot(p.setup))
+			}
 		}
 	}
-	if len(recipes) == 0 {
-		recipes = []recipe{{}}
-	}
-	main := max(0, slices.IndexFunc(recipes, func(r recipe) bool { return r.test.Run != "" }))
-	suite.Checks = recipes[main].checks("")
-	for _, r := range slices.Delete(recipes, main, main+1) {
-		suite.Checks = append(suite.Checks, r.checks("-"+r.ecosystem)...)
+	if s.incomplete {
+		suite.Checks = append(suite.Checks, check.Spec{Name: "other-projects"})
 	}
 	return suite
 }
 
-func (r recipe) checks(suffix string) []check.Spec {
-	r.test.Name, r.lint.Name = "test"+suffix, "lint"+suffix
-	return []check.Spec{r.test, r.lint}
+func (p *project) checks(suffix string, paths []string) []check.Spec {
+	specs := []check.Spec{p.test, p.lint}
+	specs[0].Name, specs[1].Name = "test", "lint"
+	if p.memberTests.Run != "" {
+		specs = append(specs, p.memberTests)
+		specs[2].Name = "test-members"
+	}
+	for i := range specs {
+		spec := &specs[i]
+		spec.Name, spec.Paths = spec.Name+suffix, paths
+		if p.dir != "." {
+			spec.Name, spec.Dir = spec.Name+":"+label(p.dir), p.dir
+		}
+	}
+	return specs
 }
 
-func detectGo(f folder) recipe {
-	if !f.installed("go") {
-		return recipe{}
+// label stands for dir in a check's name, which is also the name of a file.
+// Different folders get different labels.
+func label(dir string) string {
+	const most = 32
+	plain := strings.Map(func(r rune) rune {
+		switch {
+		case r == '/':
+			return '.'
+		case r == '-', '0' <= r && r <= '9', 'a' <= r && r <= 'z', 'A' <= r && r <= 'Z':
+			return r
+		}
+		return '_'
+	}, dir)
+	if len(plain) <= most && strings.ReplaceAll(plain, ".", "/") == dir {
+		return plain
 	}
-	r := recipe{
-		test: check.Spec{Run: "go test ./...", Runner: runnerGo},
-		lint: check.Spec{Run: "go vet ./...", Runner: runnerGo},
-	}
-	if f.installed("golangci-lint") {
-		r.lint = check.Spec{Run: "golangci-lint run", Runner: runnerGolangci}
-	}
-	return r
-}
-
-// detectRust does not look for clippy: rustup puts a proxy for it on PATH
-// whether or not it is installed, so only running it tells.
-func detectRust(f folder) recipe {
-	if !f.installed("cargo") {
-		return recipe{}
-	}
-	return recipe{
-		test: check.Spec{Run: "cargo test", Runner: runnerCargo},
-		lint: check.Spec{Run: "cargo clippy", Runner: runnerClippy},
-	}
+	return cmp.Or(strings.Trim(plain[max(0, len(plain)-most):], "_."), "folder") + "-" + text.Digest(dir)[:6]
 }

@@ -37,6 +37,25 @@ func (m packageJSON) script(name string) string {
 	return strings.TrimSpace(script)
 }
 
+// expand returns the named scripts, their hooks and the scripts that they
+// mention, one a line.
+func (m packageJSON) expand(names ...string) string {
+	var lines []string
+	seen := map[string]bool{}
+	for ; len(names) > 0; names = names[1:] {
+		for name := range m.Scripts {
+			// The star is that of npm-run-all's test:*.
+			prefix, starred := strings.CutSuffix(names[0], ":*")
+			named := name == names[0] || name == "pre"+names[0] || name == "post"+names[0] || starred && strings.HasPrefix(name, prefix+":")
+			if named && !seen[name] {
+				seen[name] = true
+				lines, names = append(lines, m.script(name)), append(names, scriptWords(m.script(name))...)
+			}
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
 // needsInstall reports whether an install would do anything.
 func (m packageJSON) needsInstall() bool {
 	packages := len(m.Dependencies) + len(m.DevDependencies) + len(m.OptionalDependencies) + len(m.PeerDependencies)
@@ -62,24 +81,50 @@ var packageManagers = []packageManager{
 func detectNode(f folder) recipe {
 	manifest, err := readPackageJSON(f)
 	manager := chooseManager(f, manifest)
-	if err != nil {
+	if err != nil && f.has("package.json") {
 		// The manager fails with the syntax error, and once that is mended the
 		// same command runs the tests.
 		return recipe{test: check.Spec{Run: manager.program + " run test", Runner: runnerScript}}
 	}
-	if !f.installed(manager.program) {
-		return recipe{}
-	}
-	return recipe{
-		setup: manager.install(f, manifest),
+	r := recipe{
 		test:  manager.check("test", manifest.script("test")),
 		lint:  manager.check("lint", manifest.script("lint")),
+		calls: scriptWords(manifest.expand("test", "lint", "install", "prepare")),
 	}
+	workspace := readWorkspace(f, manifest)
+	if len(workspace.Packages) > 0 {
+		berry := manager.program == "yarn" && isYarnBerry(f, manifest)
+		if tests := manager.inMembers("test", berry); r.test.Run == "" {
+			r.test = tests
+		} else if !reachesMembers().MatchString(manifest.expand("test")) {
+			r.memberTests = tests
+		}
+		if r.lint.Run == "" {
+			r.lint = manager.inMembers("lint", berry)
+		}
+	}
+	tested := r.test.Run != ""
+	r.idle = !tested && r.lint.Run == ""
+	// A package below a tested one is a part of it, unless it is installed apart.
+	r.owns = func(pkg folder) bool {
+		apart := pkg.has(pnpmWorkspace) || slices.ContainsFunc(packageManagers, func(m packageManager) bool { return slices.ContainsFunc(m.locks, pkg.has) })
+		return workspace.holds(pkg.dir) || tested && within(pkg.dir, f.dir) && !apart
+	}
+	if !f.installed(manager.program) {
+		return recipe{idle: r.idle, owns: r.owns}
+	}
+	if r.setup = manager.install(f, manifest); r.setup != "" && manager.program == "pnpm" {
+		r.setup += pnpmAlone(f)
+	}
+	return r
 }
 
 func chooseManager(f folder, manifest packageJSON) packageManager {
 	named, _, _ := strings.Cut(manifest.PackageManager, "@")
 	i := slices.IndexFunc(packageManagers, func(m packageManager) bool { return m.program == named })
+	if i < 0 && f.has(pnpmWorkspace) {
+		i = slices.IndexFunc(packageManagers, func(m packageManager) bool { return m.program == "pnpm" })
+	}
 	if i < 0 {
 		i = slices.IndexFunc(packageManagers, func(m packageManager) bool { return slices.ContainsFunc(m.locks, f.has) })
 	}

@@ -16,7 +16,7 @@ const TailBytes = 64 << 10
 // An emptyRun is how a runner ends when it has found nothing to do.
 type emptyRun struct {
 	exits []int
-	says  *regexp.Regexp // matches a line that says so
+	says  *regexp.Regexp // matches a line that says so; nil if none is needed
 	// Of the other lines, all must match only, or none may match never.
 	only, never *regexp.Regexp
 }
@@ -26,10 +26,15 @@ var emptyRuns = sync.OnceValue(func() map[string][]emptyRun {
 	goChatter := re(`^go: (downloading |finding |warning: .* matched no packages$)`)
 	nodeResult := re(`^(PASS|FAIL|ok \d|not ok|[✓✔✕✖×●])|\b[1-9]\d* (passed|failed|passing|failing|problems?)\b|` +
 		`^(#|ℹ) tests [1-9]|^\w*Error\b|\berror TS\d`)
+	goIdle := emptyRun{exits: []int{0}, says: re(`^\?\s+\S+\s+\[no test files\]$|^ok\s.*\[no tests to run\]$|matched no packages$`), only: goChatter}
+	goEmpty := re(`^no packages to (test|vet)$`)
 	return map[string][]emptyRun{
-		runnerGo: {
-			{exits: []int{0}, says: re(`^\?\s+\S+\s+\[no test files\]$|^ok\s.*\[no tests to run\]$|matched no packages$`), only: goChatter},
-			{exits: []int{1}, says: re(`^no packages to (test|vet)$`), only: goChatter},
+		runnerGo:     {goIdle, {exits: []int{1}, says: goEmpty, only: goChatter}},
+		runnerGoWork: {goIdle, {exits: []int{1, 123}, says: goEmpty, only: goChatter}}, // 123 is from xargs
+		// Each manager announces a script that it runs, so silence means that there was none.
+		runnerMembers: {
+			{exits: []int{0}, only: re(`^Scope: .*workspace projects$|^None of the selected packages has|^No projects matched|^Done in |^npm warn `)},
+			{exits: []int{1}, says: re(`^error: No packages matched the filter$`), only: re(`^$`)}, // Bun
 		},
 		runnerGolangci: {{exits: []int{5, 7}, says: re(`no go files to analyze`), only: re(`^level=(warning|info)|^0 issues`)}},
 		runnerCargo:    {{exits: []int{0}, says: re(`^running 0 tests$`), never: re(`^running [1-9]|^error`)}},
@@ -68,11 +73,11 @@ func NoTests(spec check.Spec, exitCode int, tail string) bool {
 }
 
 func (run emptyRun) matches(output string) bool {
-	said := false
+	said := run.says == nil
 	for line := range strings.Lines(output) {
 		switch line = strings.TrimSpace(line); {
 		case line == "":
-		case run.says.MatchString(line):
+		case run.says != nil && run.says.MatchString(line):
 			said = true
 		case run.only != nil && !run.only.MatchString(line), run.never != nil && run.never.MatchString(line):
 			return false

@@ -13,7 +13,11 @@ import (
 )
 
 func detectPython(f folder) recipe {
-	var r recipe
+	// A project below with no lock file of its own is a member, or a part that
+	// pytest collects from here.
+	r := recipe{owns: func(member folder) bool {
+		return within(member.dir, f.dir) && !member.has("uv.lock") && !member.has("poetry.lock")
+	}}
 	var manager, lock string
 	switch {
 	case f.has("uv.lock"):
@@ -26,7 +30,7 @@ func detectPython(f folder) recipe {
 	prefix := ""
 	if manager != "" {
 		if !f.installed(manager) {
-			return recipe{}
+			return recipe{owns: r.owns}
 		}
 		prefix = manager + " run "
 	}

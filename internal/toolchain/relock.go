@@ -34,7 +34,7 @@ func relock(f folder, name string) (manifest, line string) {
 		if f.has(pnpmWorkspace) {
 			return pnpmWorkspace, pnpm
 		}
-		return "package.json", pnpm
+		return "package.json", pnpm + pnpmAlone(f)
 	case "yarn.lock":
 		if m, _ := readPackageJSON(f); isYarnBerry(f, m) {
 			return "package.json", "YARN_ENABLE_IMMUTABLE_INSTALLS=false yarn install --mode=update-lockfile"
