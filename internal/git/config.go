@@ -37,7 +37,7 @@ func (r *Repo) settings(ctx context.Context) (settings, error) {
 	if r.config.loaded {
 		return r.config.all, nil
 	}
-	out, err := r.git(ctx, "config", "-z", "--show-scope", "--get-regexp", `^(user|author|committer|core|filter|branch|remote)\.`)
+	out, err := r.git(ctx, "config", "-z", "--show-scope", "--get-regexp", `^(user|author|committer|core|filter|branch|remote|submodule|lfs)\.`)
 	if err != nil && !saidNo(err) {
 		return nil, err
 	}

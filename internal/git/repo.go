@@ -27,14 +27,23 @@ type Repo struct {
 	CommonDir string // the git directory that all its worktrees share, absolute
 
 	program string
-	gitDir  string // holds Root's HEAD and index
-	format  string // sha1 or sha256
+	gitDir  string   // holds Root's HEAD and index
+	format  string   // sha1 or sha256
+	env     []string // for every command
 
-	config   configCache
-	tracked  trackedCache
-	trees    cache[string]  // by commit
-	listings cache[listing] // by tree
-	blobs    cache[string]  // by blob
+	config     configCache
+	tracked    trackedCache
+	trees      cache[string]  // by commit
+	listings   cache[listing] // by tree
+	blobs      cache[string]  // by blob
+	submodules submoduleCache
+}
+
+func newRepo(program string) *Repo {
+	r := &Repo{program: program}
+	r.trees.limit, r.listings.limit, r.blobs.limit = 1<<14, 1<<16, 1<<22
+	r.submodules.names, r.submodules.clones = map[string]map[string]string{}, map[string]*Repo{}
+	return r
 }
 
 // Open finds the repository that dir is in. What the user can put right is a
@@ -48,9 +57,7 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	if info, err := os.Stat(dir); dir != "" && (err != nil || !info.IsDir()) {
 		return nil, fault.New("%s is not a folder", dir).Remedy("Run tewake in a git repository.")
 	}
-	r := &Repo{program: program}
-	r.trees.limit, r.listings.limit, r.blobs.limit = 1<<14, 1<<16, 1<<22
-
+	r := newRepo(program)
 	out, err := r.exec(ctx, dir, nil, call{args: []string{
 		"rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir", "--git-dir", "--show-object-format",
 	}})

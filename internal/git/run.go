@@ -79,7 +79,7 @@ func (r *Repo) exec(ctx context.Context, dir string, locate []string, c call) (s
 	}
 	cmd := exec.CommandContext(ctx, r.program, append(args, c.args...)...)
 	cmd.Dir = dir
-	cmd.Env = slices.Concat(Environ(), fixedEnv, c.env)
+	cmd.Env = slices.Concat(Environ(), fixedEnv, r.env, c.env)
 	// In a group of its own, git is out of reach of the terminal's Ctrl-C.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if c.network && os.Getenv("SSH_ASKPASS") == "" { // there, a prompt of ssh's would stop it for good

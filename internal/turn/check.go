@@ -64,8 +64,17 @@ func (c *checking) recall(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	// A pass without a submodule's files says nothing of the tree with them.
+	absent, err := c.Repo.AbsentSubmodules(ctx, c.req.Commit)
+	if err != nil {
+		return err
+	}
+	if news := c.checkers.unreported(absent); len(news) > 0 {
+		c.warnings = append(c.warnings, "these submodules stay empty, since you have not initialised them or lack their commits: "+
+			text.Some(news)+"; `git submodule update --init --recursive` gets them")
+	}
 	for _, spec := range c.req.Checks {
-		fingerprint := text.Digest(append([]string{tree, copied, spec.Dir, spec.Run, spec.Runner}, c.req.Preparation.Setup...)...)
+		fingerprint := text.Digest(slices.Concat([]string{tree, copied, spec.Dir, spec.Run, spec.Runner}, c.req.Preparation.Setup, absent)...)
 		pass := journal.Pass{State: check.Unconfigured}
 		if spec.Run != "" {
 			if pass, err = c.Passes.Recall(fingerprint); err != nil {

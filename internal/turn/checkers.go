@@ -3,6 +3,7 @@ package turn
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/semaphore"
@@ -14,9 +15,10 @@ type checkers struct {
 	size  int64
 	turns *semaphore.Weighted
 
-	mu   sync.Mutex
-	idle []string // the last one used is on top, where it is warmest
-	made int
+	mu       sync.Mutex
+	idle     []string // the last one used is on top, where it is warmest
+	made     int
+	reported []string // submodules that are known to stay empty
 }
 
 func newCheckers(size int) *checkers {
@@ -54,4 +56,13 @@ func (c *checkers) put(holder string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.idle = append(c.idle, holder)
+}
+
+// unreported returns those of submodules that it is given for the first time.
+func (c *checkers) unreported(submodules []string) []string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	news := slices.DeleteFunc(slices.Clone(submodules), func(name string) bool { return slices.Contains(c.reported, name) })
+	c.reported = append(c.reported, news...)
+	return news
 }

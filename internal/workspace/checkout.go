@@ -10,10 +10,11 @@ import (
 )
 
 // Checkout leaves Dir with exactly the files of commit and those that it
-// ignores, and with a new .git whose HEAD is commit. What Copy brought is
-// removed. Files that are right already keep their times, and a workspace that
-// is beyond repair is built again. It starts no process if the workspace is
-// known to be clean at commit.
+// ignores, and with a new .git whose HEAD is commit. So it does with each
+// submodule that the user has. What Copy brought is removed. Files that are
+// right already keep their times, and a workspace that is beyond repair is
+// built again. It starts no process if the workspace is known to be clean at
+// commit.
 func (w *Workspace) Checkout(ctx context.Context, commit string) error {
 	if err := w.checkout(ctx, commit); err != nil {
 		w.forget()
@@ -36,7 +37,7 @@ func (w *Workspace) checkout(ctx context.Context, commit string) error {
 	if err := w.held.remove(); err != nil {
 		return err
 	}
-	if err := w.placeFiles(ctx, commit); err != nil {
+	if err := w.place(ctx, commit); err != nil {
 		return err
 	}
 	if err := w.resetGit(ctx, commit); err != nil {
@@ -46,16 +47,27 @@ func (w *Workspace) checkout(ctx context.Context, commit string) error {
 	return w.held.add(commit)
 }
 
+// place brings the files and the submodules to commit.
+func (w *Workspace) place(ctx context.Context, commit string) error {
+	if hasEntries(w.Dir) {
+		if err := w.removeCopies(); err != nil || w.clean == commit && w.indexHolds(commit) {
+			return err
+		}
+	}
+	submodules, err := w.submodules(ctx, commit)
+	if err != nil {
+		return err
+	}
+	if err := w.placeFiles(ctx, commit); err != nil {
+		return err
+	}
+	return w.fill(ctx, submodules)
+}
+
 // placeFiles tries ever more costly ways to bring the files to commit.
 func (w *Workspace) placeFiles(ctx context.Context, commit string) error {
 	if !hasEntries(w.Dir) {
 		return w.rebuild(ctx, commit)
-	}
-	if err := w.removeCopies(); err != nil {
-		return err
-	}
-	if w.clean == commit && w.indexHolds(commit) {
-		return nil
 	}
 	err := w.update(ctx, commit)
 	if mendable(ctx, err) {
@@ -76,11 +88,7 @@ func mendable(ctx context.Context, err error) bool {
 }
 
 func (w *Workspace) update(ctx context.Context, commit string) error {
-	layout, err := w.repo.Layout(ctx, commit)
-	if err != nil {
-		return err
-	}
-	found, err := w.sweep(layout)
+	found, err := w.sweep(ctx, commit)
 	if err != nil {
 		return err
 	}
@@ -89,6 +97,9 @@ func (w *Workspace) update(ctx context.Context, commit string) error {
 		if err := os.Remove(filepath.Join(w.Dir, name)); err != nil {
 			return err
 		}
+	}
+	if err := w.unfill(found.submodules); err != nil {
+		return err
 	}
 	if err := w.writeFiles(ctx, commit); err != nil {
 		return err

@@ -143,8 +143,7 @@ func TestProcessCounts(t *testing.T) {
 	}
 	idleTurn := func() { f.Touch(); f.checkout(f.snapshot().Commit) }
 	count("a checkout of the same commit", nil, func() { f.checkout(f.base) })
-	count("the first idle turn", []string{"ls-tree", "ls-files"}, idleTurn)
-	count("another idle turn", []string{"ls-files"}, idleTurn)
+	count("an idle turn", []string{"ls-files"}, idleTurn)
 
 	f.agent("echo x >new; git add new; git commit -qm mine")
 	var commit string

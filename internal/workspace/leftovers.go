@@ -3,6 +3,7 @@ package workspace
 import (
 	"context"
 	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,7 +12,7 @@ import (
 // KeepIgnored makes DropLeftovers spare the ignored paths that are there now,
 // such as those that a setup has just installed.
 func (w *Workspace) KeepIgnored(ctx context.Context) error {
-	ignored, err := w.index.Ignored(ctx)
+	ignored, err := w.ignored(ctx)
 	if err == nil {
 		err = w.kept.remove()
 	}
@@ -28,7 +29,7 @@ func (w *Workspace) KeepIgnored(ctx context.Context) error {
 // stale build output cannot make a check pass. It spares what KeepIgnored and
 // Copy know of, and folders with a CACHEDIR.TAG, whose tools keep them current.
 func (w *Workspace) DropLeftovers(ctx context.Context) error {
-	ignored, err := w.index.Ignored(ctx)
+	ignored, err := w.ignored(ctx)
 	spared := slices.Concat(w.kept.read(), w.Copied())
 	for _, name := range ignored {
 		if exists(filepath.Join(w.Dir, name, "CACHEDIR.TAG")) {
@@ -47,4 +48,29 @@ func (w *Workspace) DropLeftovers(ctx context.Context) error {
 		return fmt.Errorf("clear workspace %s: %w", w.Name, err)
 	}
 	return nil
+}
+
+// ignored returns the untracked paths that git ignores, in submodules too.
+func (w *Workspace) ignored(ctx context.Context) ([]string, error) {
+	ignored, err := w.index.Ignored(ctx)
+	if err != nil || len(w.filled.read()) == 0 {
+		return ignored, err
+	}
+	submodules, err := w.submodules(ctx, w.held.first())
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range submodules {
+		if !w.direct(s.path) || !s.Holds(s.commit) {
+			continue
+		}
+		inside, err := s.ignored(ctx)
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range inside {
+			ignored = append(ignored, path.Join(s.path, name))
+		}
+	}
+	return ignored, nil
 }

@@ -130,7 +130,7 @@ func (p *Pool) Open(name string) *Workspace {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.open[name] == nil {
-		p.open[name] = newWorkspace(p.repo, name, p.Path(name))
+		p.open[name] = newWorkspace(p.repo, name, p.Path(name), filepath.Join(p.Path(name), "work"))
 	}
 	return p.open[name]
 }

@@ -26,7 +26,7 @@ type Snapshot struct {
 	Commit  string
 	Changes []git.Change
 	// Dropped names the submodules in which something was written. It is in no
-	// commit, and has been removed.
+	// commit, and has been undone.
 	Dropped []string
 }
 
@@ -57,7 +57,11 @@ func (w *Workspace) snapshot(ctx context.Context, message string) (Snapshot, err
 	if !layout.Empty() && !hasEntries(w.Dir) {
 		return Snapshot{}, ErrGone
 	}
-	found, err := w.sweep(layout)
+	found, err := w.sweep(ctx, parent)
+	if err != nil {
+		return Snapshot{}, err
+	}
+	edited, gone, err := w.restore(ctx, found.submodules)
 	if err != nil {
 		return Snapshot{}, err
 	}
@@ -72,6 +76,11 @@ func (w *Workspace) snapshot(ctx context.Context, message string) (Snapshot, err
 	if err != nil {
 		return Snapshot{}, err
 	}
+	// Those that were not removed on purpose have their folders back by now.
+	emptied, _, err := w.restore(ctx, gone)
+	if err != nil {
+		return Snapshot{}, err
+	}
 	commit, err := w.repo.Extend(ctx, parent, tree, message)
 	if err != nil {
 		return Snapshot{}, err
@@ -80,7 +89,7 @@ func (w *Workspace) snapshot(ctx context.Context, message string) (Snapshot, err
 		return Snapshot{}, err
 	}
 	changes, err := w.repo.Changes(ctx, parent, commit)
-	return Snapshot{Commit: commit, Changes: changes, Dropped: found.emptied}, err
+	return Snapshot{Commit: commit, Changes: changes, Dropped: slices.Concat(found.emptied, edited, emptied)}, err
 }
 
 // stage returns the tree of the files on disk.

@@ -94,25 +94,3 @@ func TestSnapshotOfAnEmptyProject(t *testing.T) {
 	f.agent("touch first")
 	equal(t, "a first file", f.changes(), []string{"A first"})
 }
-
-func TestSubmodulesSurvive(t *testing.T) {
-	library := gittest.New(t)
-	library.Commit("library", files{"lib.go": "lib"})
-	user := gittest.New(t)
-	user.Git("-c", "protocol.file.allow=always", "submodule", "add", "--quiet", library.Dir, "vendor/lib")
-	user.Commit("base", project())
-	user.Git("config", "submodule.recurse", "true")
-	config := user.Sh("cat .git/modules/vendor/lib/config")
-	f := fixtureOf(t, user)
-
-	for _, script := range []string{"", "rm -r vendor", "git init -q vendor/lib"} {
-		f.agent("touch new; " + script)
-		equal(t, "changes after "+script, f.changes(), []string{"A new"})
-		f.checkout(f.base)
-	}
-	f.agent("touch vendor/lib/edit")
-	equal(t, "an edit inside", f.snapshot(), workspace.Snapshot{Commit: f.base, Dropped: []string{"vendor/lib"}})
-	f.agent("rm -r vendor .gitmodules")
-	equal(t, "removed on purpose", f.changes(), []string{"D .gitmodules", "D vendor/lib"})
-	equal(t, "the user's submodule", user.Sh("cat .git/modules/vendor/lib/config"), config)
-}

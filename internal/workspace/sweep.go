@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"context"
 	"os"
 	"path"
 	"path/filepath"
@@ -10,14 +11,22 @@ import (
 
 // swept is what a sweep came across.
 type swept struct {
-	replaced []string // tracked folders that are now a file or a link
-	emptied  []string // submodules that had something in them
+	replaced   []string    // tracked folders that are now a file or a link
+	emptied    []string    // submodules that had something in them, and cannot be filled
+	submodules []submodule // those that can, which it leaves alone
 }
 
 // sweep sees to what git passes over in the folders of a commit: it unlocks
-// them, removes repositories that were made in them, and empties submodules.
-func (w *Workspace) sweep(layout git.Layout) (swept, error) {
-	var found swept
+// them, removes repositories that were made in them, and empties the submodules
+// that cannot be filled.
+func (w *Workspace) sweep(ctx context.Context, commit string) (found swept, err error) {
+	layout, err := w.repo.Layout(ctx, commit)
+	if err != nil {
+		return found, err
+	}
+	if found.submodules, err = w.submodules(ctx, commit); err != nil {
+		return found, err
+	}
 	present := map[string]bool{".": true}
 	for _, name := range layout.Folders {
 		if !present[path.Dir(name)] {
@@ -35,7 +44,7 @@ func (w *Workspace) sweep(layout git.Layout) (swept, error) {
 		}
 	}
 	for _, name := range layout.Submodules {
-		if folder := filepath.Join(w.Dir, name); present[path.Dir(name)] && hasEntries(folder) {
+		if folder := filepath.Join(w.Dir, name); present[path.Dir(name)] && !hasPath(found.submodules, name) && hasEntries(folder) {
 			found.emptied = append(found.emptied, name)
 			if err := emptyFolder(folder); err != nil {
 				return found, err

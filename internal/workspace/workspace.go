@@ -18,27 +18,30 @@ type Workspace struct {
 	repo  *git.Repo
 	home  string // the parent of all of these
 	index *git.Index
+	inner map[string]*Workspace // of submodules, by path
 
 	// Files in home, which outlast the process.
-	indexFile string
-	held      note // the commit of the last Checkout that completed
-	copied    note // the paths that Copy has brought since
-	setup     note // the setup stamp, then the folders that setup left
-	kept      note // the ignored paths that are no leftovers
-	hooks     note // the folder of hooks that setup installed
+	indexFile  string
+	held       note   // the commit of the last Checkout that completed
+	copied     note   // the paths that Copy has brought since
+	setup      note   // the setup stamp, then the folders that setup left
+	kept       note   // the ignored paths that are no leftovers
+	hooks      note   // the folder of hooks that setup installed
+	filled     note   // the submodules that may have files in them
+	innerHomes string // a folder with the home of each
 
 	// What only this process knows.
 	clean   string     // the commit that the files are at; "" once anything may have run
 	indexed indexState // what the private index holds
 }
 
-func newWorkspace(repo *git.Repo, name, home string) *Workspace {
+func newWorkspace(repo *git.Repo, name, home, dir string) *Workspace {
 	in := func(name string) string { return filepath.Join(home, name) }
 	return &Workspace{
-		Name: name, Dir: in("work"), Inputs: in("inputs"), Scratch: in("scratch"),
-		repo: repo, home: home, index: repo.Index(in("work"), in("index")),
+		Name: name, Dir: dir, Inputs: in("inputs"), Scratch: in("scratch"),
+		repo: repo, home: home, index: repo.Index(dir, in("index")), inner: map[string]*Workspace{},
 		indexFile: in("index"), held: note(in("held")), copied: note(in("copied")), setup: note(in("setup")),
-		kept: note(in("kept")), hooks: note(in("hooks")),
+		kept: note(in("kept")), hooks: note(in("hooks")), filled: note(in("filled")), innerHomes: in("submodules"),
 	}
 }
 
@@ -74,7 +77,7 @@ func (w *Workspace) Env() []string {
 // discard removes the checkout and all that is known about it.
 func (w *Workspace) discard() error {
 	w.forget()
-	for _, path := range []string{string(w.held), string(w.setup), string(w.kept), string(w.copied), w.indexFile, w.Dir} {
+	for _, path := range []string{string(w.held), string(w.setup), string(w.kept), string(w.copied), w.indexFile, w.Dir, string(w.filled), w.innerHomes} {
 		if err := removeAll(path); err != nil {
 			return err
 		}
