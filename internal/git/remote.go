@@ -104,9 +104,13 @@ func (r *Repo) Fetch(ctx context.Context, run, remote, branch, listed string) (s
 }
 
 // Push moves a remote's branch forward to commit, and never by force. It runs no
-// hook: the caller has run pre-push where the project is set up.
+// hook: the caller has run pre-push where the project is set up. LFS objects go
+// first, so that the remote never has a pointer without its object.
 func (r *Repo) Push(ctx context.Context, remote, branch, commit string) error {
 	if err := requireIDs(commit); err != nil {
+		return err
+	}
+	if err := r.pushLFS(ctx, remote, branch, commit); err != nil {
 		return err
 	}
 	_, err := r.run(ctx, call{network: true, config: []string{"advice.pushUpdateRejected=false"}, args: []string{
@@ -134,7 +138,8 @@ func TroubleOf(err error) Trouble {
 	switch {
 	case says("Authentication failed", "could not read Username", "could not read Password", "Permission denied (", "returned error: 401"):
 		return NoCredentials
-	case errors.Is(err, errSilent), says("Could not resolve host", "Failed to connect", "Connection re", "timed out", "Network is unreachable", "returned error: 5", "early EOF"):
+	case errors.Is(err, errSilent), says("Could not resolve host", "Failed to connect", "Connection re", "timed out", "Network is unreachable", "returned error: 5", "early EOF"),
+		says("dial tcp", "from HTTP 5"): // in the words of LFS
 		return NoConnection
 	}
 	return OtherTrouble

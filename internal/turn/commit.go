@@ -166,7 +166,7 @@ func (c *committing) prePush(ctx context.Context, tip string) (*check.Result, er
 	p := c.req.Push
 	// Through sh, which like git can run a script that names no interpreter.
 	args := []string{"sh", "-c", `"$0" "$@"`, hook, p.Remote, p.URL}
-	res, code, err := c.hooked(ctx, "pre-push", "the pre-push hook", args, git.HookInput(p.Branch, tip, p.Old))
+	res, code, err := c.hooked(ctx, "pre-push", "the pre-push hook", args, git.HookInput(p.Branch, tip, p.Old), git.SkipLFSPush)
 	if err != nil || code == 0 {
 		return nil, err
 	}

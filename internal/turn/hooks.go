@@ -36,8 +36,8 @@ func (c *committing) git(ctx context.Context, stdin string, args ...string) (str
 }
 
 // hooked runs a command that runs hooks, and reports it like a check.
-func (c *committing) hooked(ctx context.Context, name, shown string, args []string, stdin string) (check.Result, int, error) {
+func (c *committing) hooked(ctx context.Context, name, shown string, args []string, stdin string, env ...string) (check.Result, int, error) {
 	return c.logged(ctx, c.req.Step+"."+name, check.Spec{Name: "hooks", Run: shown}, proc.Command{
-		Args: args, Dir: c.ws.Dir, Env: c.env(c.ws), Stdin: strings.NewReader(stdin), Timeout: c.req.Timeout,
+		Args: args, Dir: c.ws.Dir, Env: c.env(c.ws, env...), Stdin: strings.NewReader(stdin), Timeout: c.req.Timeout,
 	})
 }
