@@ -31,11 +31,13 @@ type Agent interface {
 
 // Info is what must be known of an agent before any token is spent.
 type Info struct {
-	Program string               // must be found, on PATH unless it has a slash
-	Install string               // the command that installs it, if known
-	Login   string               // the command that logs in, if known
-	Models  map[role.Tier]string // defaults; none means the program's own
-	NoCost  bool                 // it never reports dollars
+	Program string // must be found, on PATH unless it has a slash
+	Install string // the command that installs it, if known
+	Login   string // the command that logs in, if known
+	// Tested is the version that the conformance suite ran, as --version prints it.
+	Tested string
+	Models map[role.Tier]string // defaults; none means the program's own
+	NoCost bool                 // it never reports dollars
 	// MaxSystem bounds a role's instructions, in bytes. Zero is no bound.
 	MaxSystem int
 	// Chat returns the command line that opens a conversation in the agent's own
@@ -78,6 +80,9 @@ type Request struct {
 	// Submit starts serving the submit tool for this turn. An agent that
 	// returns its result another way does not call it.
 	Submit func() (Endpoint, error)
+
+	// Args are further arguments of the user's for the program.
+	Args []string
 
 	Procs *proc.Owner
 	Env   []string // the whole environment, before the adapter's additions
@@ -138,6 +143,8 @@ type Conversation struct {
 type Usage struct {
 	Tokens  *Tokens  `json:"tokens,omitempty"`
 	CostUSD *float64 `json:"cost_usd,omitempty"`
+	// Subscription says that a flat fee paid for it, so CostUSD is what the API would have cost.
+	Subscription bool `json:"subscription,omitempty"`
 }
 
 // Tokens counts tokens. The three parts do not overlap.

@@ -11,6 +11,7 @@ const (
 	Auth      FailureKind = "auth"      // the user must log in
 	Limit     FailureKind = "limit"     // a usage limit holds until it resets
 	Transient FailureKind = "transient" // a server error or a stall; try again later
+	Offline   FailureKind = "offline"   // no connection to the provider could be made
 	Overflow  FailureKind = "overflow"  // the conversation is too long for the model
 	Lost      FailureKind = "lost"      // the conversation to continue is unknown
 	Timeout   FailureKind = "timeout"   // the turn ran past its time

@@ -12,6 +12,8 @@ import (
 
 	"github.com/tewake/tewake/internal/config"
 	"github.com/tewake/tewake/internal/fault"
+	"github.com/tewake/tewake/internal/git"
+	"github.com/tewake/tewake/internal/glob"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/planfile"
 	"github.com/tewake/tewake/internal/remote"
@@ -19,6 +21,7 @@ import (
 	"github.com/tewake/tewake/internal/status"
 	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/workflow/plan"
+	"github.com/tewake/tewake/internal/workspace"
 )
 
 const branchPrefix = "tewake/"
@@ -102,7 +105,9 @@ func (a *App) newRun(ctx context.Context, command string, req request, title str
 		return nil, err
 	}
 	uncommitted = slices.DeleteFunc(uncommitted, func(name string) bool {
-		return strings.HasPrefix(name, cmp.Or(req.Design.Out, req.Documents.Folder)+"/") || name == req.PlanFile || strings.HasPrefix(name, path.Dir(plan.DefaultOut)+"/") || strings.HasPrefix(name, path.Dir(plansFolder)+"/")
+		return job.copied(name) || name == req.PlanFile || slices.ContainsFunc(
+			[]string{cmp.Or(req.Design.Out, req.Documents.Folder), path.Dir(plan.DefaultOut), path.Dir(plansFolder)},
+			func(folder string) bool { return strings.HasPrefix(name, folder+"/") })
 	})
 	if len(uncommitted) > 0 && dirty {
 		job.notes = append(job.notes, "the run starts from a commit with your uncommitted files: "+text.Some(uncommitted))
@@ -146,7 +151,7 @@ func (j *Job) create(ctx context.Context, title string, dirty bool) (err error) 
 		}
 	}
 	if dirty {
-		if j.commit, err = a.repo.SnapshotCheckout(ctx, j.commit); err != nil {
+		if j.commit, err = j.snapshot(ctx); err != nil {
 			return err
 		}
 	}
@@ -172,6 +177,33 @@ func (j *Job) create(ctx context.Context, title string, dirty bool) (err error) 
 	}
 	j.run, j.lock, err = a.journal.Begin(n)
 	return err
+}
+
+// copied reports whether a file reaches workspaces without being committed.
+func (j *Job) copied(name string) bool {
+	return workspace.IsAgentFile(name) || glob.Match(j.cast.cfg.Copy, name)
+}
+
+// snapshot returns the user's checkout as a commit, less the untracked files that are copied.
+func (j *Job) snapshot(ctx context.Context) (string, error) {
+	repo := j.app.repo
+	commit, err := repo.SnapshotCheckout(ctx, j.commit)
+	if err != nil {
+		return "", err
+	}
+	changes, err := repo.Changes(ctx, j.commit, commit)
+	if err != nil {
+		return "", err
+	}
+	private := git.Paths(slices.DeleteFunc(changes, func(c git.Change) bool { return c.Status != git.Added || !j.copied(c.Path) }))
+	if commit, err = repo.Restore(ctx, commit, j.commit, private); err != nil {
+		return "", err
+	}
+	tree, err := repo.Tree(ctx, commit)
+	if err != nil {
+		return "", err
+	}
+	return repo.Extend(ctx, j.commit, tree, "Include uncommitted changes") // with no parent that has them
 }
 
 // highestNumber looks at branches and run folders, which may have come from

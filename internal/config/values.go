@@ -191,5 +191,5 @@ func command(n node) ([]string, error) {
 	if len(argv) > 0 && strings.TrimSpace(argv[0]) == "" {
 		return nil, n.fault("%s names no program", n.path).Remedy("Start the list with the program: [my-program, --flag].")
 	}
-	return argv, err
+	return append([]string{}, argv...), err // an empty one is not an absent one
 }

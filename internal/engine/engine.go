@@ -97,6 +97,7 @@ type execution struct {
 	scopes sync.WaitGroup
 	queue  *land.Queue
 	folder *folder
+	suites sync.Map // by the commits that they were detected in
 
 	showing sync.Mutex // orders events
 

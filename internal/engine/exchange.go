@@ -94,7 +94,7 @@ func (s *Scope) persevere(p *pending, req *turn.Request, player Player) turn.Res
 		switch {
 		case kind == agent.Auth:
 			s.pauseAgent(p.Key, player.Agent, loggedOut(player, res.Failure))
-		case kind == agent.Limit:
+		case kind == agent.Limit || kind == agent.Offline:
 			if limitedSince.IsZero() {
 				limitedSince = time.Now()
 			}

@@ -86,11 +86,17 @@ func loggedOut(player Player, failure *agent.Failure) suspension {
 	return suspension{reason: journal.ForAuth, message: fmt.Sprintf("%s is not logged in (%s); %s", player.Agent, text.Line(failure.Message, 200), remedy)}
 }
 
-// limited returns the wait after the nth usage limit in a row. Where the agent
+// limited returns the wait after the nth usage limit or lost connection in a row. Where the agent
 // names no reset in the future, it is asked again after ever longer pauses. The
 // process stays for a wait that ends before deadline.
 func limited(player Player, failure *agent.Failure, n int, deadline time.Time) suspension {
 	until := failure.ResetsAt
+	if failure.Kind == agent.Offline {
+		until = time.Now().Add(min(time.Second<<min(n, 6), time.Minute))
+		why := suspension{reason: journal.ForNetwork, until: until, passes: until.Before(deadline)}
+		why.message = fmt.Sprintf("%s cannot reach its provider (%s); waiting for the network", player.Agent, text.Line(failure.Message, 200))
+		return why
+	}
 	if now := time.Now(); until.IsZero() {
 		until = now.Add(time.Minute << min(n-1, 4))
 	} else if until.Before(now) {

@@ -58,7 +58,14 @@ func (s *Scope) SuiteDigest() string {
 }
 
 func (x *execution) suite(ctx context.Context, since, commit string) (check.Suite, error) {
-	return Suite(ctx, x.Repo, x.Config, x.Installed, x.Run.Base, since, commit)
+	if known, ok := x.suites.Load(since + commit); ok {
+		return known.(check.Suite), nil
+	}
+	suite, err := Suite(ctx, x.Repo, x.Config, x.Installed, x.Run.Base, since, commit)
+	if err == nil {
+		x.suites.Store(since+commit, suite)
+	}
+	return suite, err
 }
 
 func (x *execution) preparation(suite check.Suite) turn.Preparation {

@@ -152,7 +152,7 @@ func (w *supervisor) suspensions() (all []suspension, idle bool) {
 // urgency puts a failure last: a run has failed only when nothing else is left
 // to finish.
 func urgency(s suspension) int {
-	order := []journal.Reason{journal.ForAuth, journal.ForBudget, journal.ForLimit, journal.ForCheckout, journal.ForQuestion, standby}
+	order := []journal.Reason{journal.ForAuth, journal.ForBudget, journal.ForLimit, journal.ForNetwork, journal.ForCheckout, journal.ForQuestion, standby}
 	if s.fails() {
 		return len(order)
 	}

@@ -32,6 +32,7 @@ const (
 	ForLimit    Reason = "limit"
 	ForBudget   Reason = "budget"
 	ForCheckout Reason = "checkout" // the run's branch is checked out
+	ForNetwork  Reason = "network"
 	ForDisk     Reason = "disk"
 )
 

@@ -123,7 +123,7 @@ type failure struct {
 func (f *failure) convert() *agent.Failure {
 	converted := &agent.Failure{Kind: f.Kind, Message: cmp.Or(f.Message, "the agent gave no reason")}
 	switch f.Kind {
-	case agent.Auth, agent.Transient, agent.Overflow, agent.Lost:
+	case agent.Auth, agent.Transient, agent.Offline, agent.Overflow, agent.Lost:
 	case agent.Limit:
 		// A limit whose end cannot be read is still a limit.
 		converted.ResetsAt, _ = time.Parse(time.RFC3339, f.ResetsAt)
