@@ -207,6 +207,7 @@ linters:
             - github.com/tewake/tewake/internal/status
             - github.com/tewake/tewake/internal/workspace
             - github.com/tewake/tewake/internal/agent
+            - github.com/tewake/tewake/internal/submit
             - github.com/tewake/tewake/internal/turn
             - github.com/tewake/tewake/internal/engine
             - github.com/tewake/tewake/internal/workflow

@@ -154,3 +154,9 @@ func unplayed(work string) (complaints []string) {
 	}
 	return complaints
 }
+
+// after prints the time after a duration, which date cannot on every system.
+func after() {
+	d, _ := time.ParseDuration(os.Args[1]) // the scenario's own
+	fmt.Println(time.Now().Add(d).UTC().Format(time.RFC3339))
+}

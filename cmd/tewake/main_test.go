@@ -20,7 +20,7 @@ func TestMain(m *testing.M) {
 	if err := flag.Set("test.parallel", "4"); err != nil {
 		panic(err)
 	}
-	testscript.Main(m, map[string]func(){"tewake": main, "scripted": scriptedAgent, "designer": designer})
+	testscript.Main(m, map[string]func(){"tewake": main, "scripted": scriptedAgent, "designer": designer, "after": after})
 }
 
 func TestScripts(t *testing.T) {
@@ -50,7 +50,7 @@ func TestScripts(t *testing.T) {
 }
 
 // tools is all that a scenario finds on its PATH, so that no real agent is there.
-var tools = strings.Fields("tewake scripted designer git sh cat chmod cp dirname env grep kill ln ls mkdir mv nohup rm sed sleep sort tr wc")
+var tools = strings.Fields("tewake scripted designer after git sh cat chmod cp dirname env grep kill ln ls mkdir mv nohup rm sed sleep sort tr wc")
 
 // environment prepares work for a scenario, and returns all of its variables.
 func environment(work string) ([]string, error) {

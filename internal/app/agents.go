@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"os/exec"
 	"path/filepath"
@@ -36,35 +37,58 @@ type cast struct {
 	agents map[string]agent.Agent
 }
 
-func (a *App) cast(cfg config.Config) cast {
+// newCast returns the cast of the project at root.
+func newCast(root string, cfg config.Config) cast {
 	c := cast{cfg: cfg, agents: map[string]agent.Agent{}}
 	for _, b := range builtIn {
 		c.names, c.agents[b.name] = append(c.names, b.name), b.make()
 	}
 	for _, name := range slices.Sorted(maps.Keys(cfg.Agents)) {
-		argv := slices.Clone(cfg.Agents[name].Command)
-		if len(argv) == 0 {
-			continue
-		}
-		// The workspace's copy of a script could be missing, or edited by a turn.
-		if strings.Contains(argv[0], "/") && !filepath.IsAbs(argv[0]) {
-			argv[0] = filepath.Join(a.repo.Root, argv[0])
-		}
-		if c.agents[name] == nil {
+		own, plain := cfg.Agents[name], c.agents[name]
+		if plain == nil {
 			c.names = append(c.names, name)
 		}
-		c.agents[name] = command.New(argv)
+		if len(own.Command) > 0 {
+			plain = command.New(anchored(root, own.Command))
+		} else if len(own.ACP) > 0 {
+			plain = command.New /*ACP*/ (anchored(root, own.ACP))
+		}
+		c.agents[name] = tuned{plain, own}
 	}
 	return c
 }
 
+// anchored names a relative program by the user's own copy. The workspace's
+// could be missing, or edited by a turn.
+func anchored(root string, argv []string) []string {
+	if argv = slices.Clone(argv); strings.Contains(argv[0], "/") && !filepath.IsAbs(argv[0]) {
+		argv[0] = filepath.Join(root, argv[0])
+	}
+	return argv
+}
+
 func (c cast) player(r role.Spec) engine.Player {
 	own := c.cfg.Roles[r.Name]
-	p := engine.Player{Agent: cmp.Or(own.Agent, c.cfg.Agent), Tools: own.Tools, Skip: own.Skip, Instructions: own.Files.Instructions(r.Instructions)}
-	p.Model = own.Model
-	if a := c.agents[p.Agent]; a != nil {
+	p := c.playerOf(r, cmp.Or(own.Agent, c.cfg.Agent), own.Model)
+	p.Tools, p.Skip = own.Tools, own.Skip
+	if own.Fallback != (config.Fallback{}) {
+		second := c.playerOf(r, cmp.Or(own.Fallback.Agent, p.Agent), own.Fallback.Model)
+		if second.Agent == p.Agent { // tools go by the agent's own names
+			second.Tools = p.Tools
+		}
+		if second.Agent != p.Agent || second.Model != p.Model {
+			p.Fallback = &second
+		}
+	}
+	return p
+}
+
+func (c cast) playerOf(r role.Spec, name, model string) engine.Player {
+	files := c.cfg.Roles[r.Name].Files
+	p := engine.Player{Agent: name, Model: model, Instructions: files.Instructions(r.Instructions)}
+	if a := c.agents[name]; a != nil {
 		info := a.Info()
-		p.Model, p.Login = cmp.Or(p.Model, own.Files.Model(p.Agent), c.cfg.Agents[p.Agent].Models[r.Tier], info.Models[r.Tier]), info.Login
+		p.Model, p.Login = cmp.Or(model, files.Model(name), c.cfg.Agents[name].Models[r.Tier], info.Models[r.Tier]), info.Login
 	}
 	return p
 }
@@ -86,31 +110,43 @@ func (c cast) confirm(shares []steps.Share) error {
 		if p.Skip {
 			continue
 		}
-		if p.Agent == "" {
-			return c.noAgent()
+		if err := c.canPlay(p, share.Role.Name); err != nil {
+			return err
 		}
-		a := c.agents[p.Agent]
-		if a == nil {
-			return fault.New("there is no agent %q", p.Agent).
-				Remedy("Use one of %s, or define it under `agents` in %s.", strings.Join(c.names, ", "), config.FileName)
-		}
-		info := a.Info()
-		if !installed(info.Program) {
-			remedy := "Install it or mend its command in " + config.FileName
-			if info.Install != "" {
-				remedy = "Install it with `" + info.Install + "`"
+		if p.Fallback != nil {
+			if err := c.canPlay(*p.Fallback, share.Role.Name); err != nil {
+				return fmt.Errorf("roles.%s.fallback: %w", share.Role.Name, err)
 			}
-			return fault.New("the agent %s is not installed: %s was not found, or is not executable", p.Agent, info.Program).
-				Remedy("%s, or choose another with --agent.", remedy)
 		}
-		if info.MaxSystem > 0 && len(p.Instructions) > info.MaxSystem {
-			return fault.New("the instructions of %s are over the %d KiB that %s can take", share.Role.Name, info.MaxSystem>>10, p.Agent).
-				Remedy("Shorten the files that `tewake roles` lists for it, or give the role to another agent.")
+	}
+	return nil
+}
+
+func (c cast) canPlay(p engine.Player, roleName string) error {
+	if p.Agent == "" {
+		return c.noAgent()
+	}
+	a := c.agents[p.Agent]
+	if a == nil {
+		return fault.New("there is no agent %q", p.Agent).
+			Remedy("Use one of %s, or define it under `agents` in %s.", strings.Join(c.names, ", "), config.FileName)
+	}
+	info := a.Info()
+	if !installed(info.Program) {
+		remedy := "Install it or mend its command in " + config.FileName
+		if info.Install != "" {
+			remedy = "Install it with `" + info.Install + "`"
 		}
-		if c.cfg.Budget.USD > 0 && info.NoCost {
-			return fault.New("%s reports no cost, so a budget in dollars could not be kept", p.Agent).
-				Remedy("Bound the run with --budget-tokens or --budget-turns instead.")
-		}
+		return fault.New("the agent %s is not installed: %s was not found, or is not executable", p.Agent, info.Program).
+			Remedy("%s, or choose another with --agent.", remedy)
+	}
+	if info.MaxSystem > 0 && len(p.Instructions) > info.MaxSystem {
+		return fault.New("the instructions of %s are over the %d KiB that %s can take", roleName, info.MaxSystem>>10, p.Agent).
+			Remedy("Shorten the files that `tewake roles` lists for it, or give the role to another agent.")
+	}
+	if _, priced := c.cfg.Agents[p.Agent].Prices.Of(p.Model); c.cfg.Budget.USD > 0 && info.NoCost && !priced {
+		return fault.New("%s reports no cost, so a budget in dollars could not be kept", p.Agent).
+			Remedy("Give agents.%s.prices in %s, or bound the run with --budget-tokens or --budget-turns instead.", p.Agent, config.FileName)
 	}
 	return nil
 }
@@ -125,7 +161,7 @@ func (c cast) noAgent() error {
 		}
 	}
 	return fault.New("no coding agent is installed (looked for %s)", strings.Join(programs, ", ")).
-		Remedy("Install one with %s; `tewake demo` needs none.", strings.Join(installs, " or "))
+		Remedy("Install one, as with %s, or name your own under `agents` in %s. `tewake demo` needs none.", installs[0], config.FileName)
 }
 
 func installed(program string) bool {

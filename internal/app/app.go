@@ -61,7 +61,13 @@ func (a *App) Status(ref string) (status.Run, error) {
 	if err != nil {
 		return status.Run{}, err
 	}
-	return status.Of(r)
+	s, err := status.Of(r)
+	if err != nil {
+		return s, err
+	}
+	spending, err := r.Spending()
+	s.UsageBy = status.BreakDown(spending)
+	return s, err
 }
 
 // Statuses returns where every run stands, oldest first.

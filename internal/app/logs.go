@@ -70,7 +70,7 @@ func (a *App) Transcripts(ctx context.Context, ref string, q LogQuery, show func
 	if err != nil {
 		return err
 	}
-	agents := a.cast(p.settings.Config).agents
+	agents := newCast(a.repo.Root, p.settings.Config).agents
 	read := map[string]int64{}
 	err = poll(ctx, r, q.Follow, func() error {
 		turns, err := r.Steps(journal.TurnStep)

@@ -42,6 +42,9 @@ func (j *Job) notify(standing journal.Standing) {
 	if standing.Reason != "" {
 		message += " (" + string(standing.Reason) + ")"
 	}
+	if !standing.Until.IsZero() {
+		message += " until " + standing.Until.Local().Format("Mon 15:04")
+	}
 	command := proc.Command{Args: append(slices.Clone(program), message), Dir: j.app.repo.Root, Timeout: 10 * time.Second}
 	exit, err := procsOf(j.run).Run(context.Background(), command)
 	if err == nil && exit.Code != 0 {

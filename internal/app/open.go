@@ -138,7 +138,7 @@ func (v *Visit) enter(ctx context.Context, t status.Task, chat bool) error {
 	if err != nil {
 		return err
 	}
-	cast, ws := a.cast(p.settings.effective()), pool.Open(lease.Workspace)
+	cast, ws := newCast(a.repo.Root, p.settings.effective()), pool.Open(lease.Workspace)
 	v.Dir, v.Env = ws.Dir, append(git.Environ(), ws.Env()...)
 	if chat {
 		player := cast.agents[post.Agent]
@@ -146,7 +146,7 @@ func (v *Visit) enter(ctx context.Context, t status.Task, chat bool) error {
 			return fault.New("the implementer's conversation on task %s cannot be opened: its agent has no interface for that, or its workspace is in use", t.ID).
 				Remedy("Leave --chat out for a shell, or read it with `tewake logs %d %s`.", r.Number, t.ID)
 		}
-		v.Chat = player.Info().Chat(post.ID)
+		v.Chat, v.Env = player.Info().Chat(post.ID), append(v.Env, cast.cfg.Agents[post.Agent].Env.Expand(v.Env)...)
 	}
 	note := filepath.Join(visitsOf(r), ws.Name)
 	if _, err := os.Stat(note); err == nil { // the edits of an earlier visit are still there

@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/tewake/tewake/internal/check"
 	"github.com/tewake/tewake/internal/engine"
@@ -32,6 +33,16 @@ type CastRole struct {
 	Agent   string    `json:"agent"`
 	Model   string    `json:"model"`
 	Skipped bool      `json:"skipped"`
+	// Fallback is an agent and perhaps a model.
+	Fallback string `json:"fallback,omitempty"`
+}
+
+func castRole(r role.Spec, p engine.Player) CastRole {
+	c := CastRole{Name: r.Name, Tier: r.Tier, Agent: p.Agent, Model: p.Model, Skipped: p.Skip}
+	if p.Fallback != nil {
+		c.Fallback = strings.TrimSpace(p.Fallback.Agent + " " + p.Fallback.Model)
+	}
+	return c
 }
 
 // Turns counts the turns of a job, leaving out follow-ups and what the user asks
@@ -80,7 +91,7 @@ func (j *Job) Preview(ctx context.Context) (Preview, error) {
 	request.Tasks = tasks
 	for _, share := range outline(request, j.commands) {
 		player := j.cast.player(share.Role)
-		if cast := (CastRole{share.Role.Name, share.Role.Tier, player.Agent, player.Model, player.Skip}); !slices.Contains(p.Roles, cast) {
+		if cast := castRole(share.Role, player); !slices.Contains(p.Roles, cast) {
 			p.Roles = append(p.Roles, cast)
 		}
 		times := 1

@@ -66,14 +66,14 @@ func (a *App) RolePrompt(name string) (RolePrompt, error) {
 
 // freshCast returns the cast of a new run with no flags.
 func (a *App) freshCast() (cast, error) {
-	s, err := a.revise(settings{}, Options{Reload: true})
-	return a.cast(s.effective()), err
+	s, err := settings{}.revised(a.repo.Root, Options{Reload: true})
+	return newCast(a.repo.Root, s.effective()), err
 }
 
 func (c cast) describe(spec role.Spec) Role {
 	p := c.player(spec)
 	r := Role{
-		CastRole: CastRole{Name: spec.Name, Tier: spec.Tier, Agent: p.Agent, Model: p.Model, Skipped: p.Skip},
+		CastRole: castRole(spec, p),
 		Access:   spec.Access, Abilities: listOf(spec.Abilities), Tools: listOf(p.Tools), Writes: spec.Owns, Files: []RoleFile{},
 	}
 	stack := c.cfg.Roles[spec.Name].Files

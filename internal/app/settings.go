@@ -19,6 +19,7 @@ type Options struct {
 	Then         []string // the commands to go on to
 	Release      ReleaseOptions
 	Watch        bool // stay, and poll, while a team is on standby
+	NoWait       bool // stop at a usage limit, however soon it resets
 	// Reload reads the configuration and role files again, in place of what the run pinned.
 	Reload bool
 }
@@ -41,17 +42,17 @@ type flags struct {
 	Yes    bool          `json:"yes,omitempty"`
 }
 
-// revise returns s as opts change it.
-func (a *App) revise(s settings, opts Options) (settings, error) {
+// revised returns s as opts change it, for the project at root.
+func (s settings) revised(root string, opts Options) (settings, error) {
 	if opts.Reload {
-		cfg, err := config.Load(a.repo.Root, knownNames())
+		cfg, err := config.Load(root, knownNames())
 		if err != nil {
 			return s, err
 		}
-		if s.RoleFiles, err = readRoleFiles(a.repo.Root, cfg); err != nil {
+		if s.RoleFiles, err = readRoleFiles(root, cfg); err != nil {
 			return s, err
 		}
-		cfg.Agent = cmp.Or(cfg.Agent, a.cast(cfg).firstInstalled())
+		cfg.Agent = cmp.Or(cfg.Agent, newCast(root, cfg).firstInstalled())
 		s.Config = cfg
 	}
 	f := &s.Flags

@@ -105,7 +105,7 @@ func (a *App) newRun(ctx context.Context, command string, req request, title str
 		return nil, err
 	}
 	uncommitted = slices.DeleteFunc(uncommitted, func(name string) bool {
-		return job.copied(name) || name == req.PlanFile || slices.ContainsFunc(
+		return job.copied(name) || name == req.PlanFile || name == config.FileName || slices.ContainsFunc(
 			[]string{cmp.Or(req.Design.Out, req.Documents.Folder), path.Dir(plan.DefaultOut), path.Dir(plansFolder)},
 			func(folder string) bool { return strings.HasPrefix(name, folder+"/") })
 	})
@@ -122,7 +122,7 @@ func (a *App) job(ctx context.Context, p pinned, opts Options, commands []string
 	if err := a.repo.RequireVersion(ctx); err != nil {
 		return nil, err
 	}
-	if p.settings, err = a.revise(p.settings, opts); err != nil {
+	if p.settings, err = p.settings.revised(a.repo.Root, opts); err != nil {
 		return nil, err
 	}
 	if delivers(commands) { // a run need not pin what no agent can edit, and a forge is often added for shipping
@@ -130,9 +130,15 @@ func (a *App) job(ctx context.Context, p pinned, opts Options, commands []string
 			return nil, err
 		}
 	}
-	job = &Job{app: a, pinned: p, cast: a.cast(p.settings.effective()), commands: commands, watch: opts.Watch}
+	job = &Job{app: a, pinned: p, cast: newCast(a.repo.Root, p.settings.effective()), commands: commands, watch: opts.Watch}
 	for _, name := range tokenVariables(job.cast.cfg) {
 		a.masker.Add(os.Getenv(name))
+	}
+	for _, own := range job.cast.cfg.Agents {
+		a.masker.AddEnv(own.Env.Expand(os.Environ()))
+	}
+	if opts.NoWait { // for this process alone, so it is not pinned
+		job.cast.cfg.Timeouts.Limit = 0
 	}
 	if opts.Watch && !slices.Contains(commands, teamCommand) {
 		return nil, fault.New("--watch is for a team, and none is at work here").Remedy("Leave it out, or add --then team.")

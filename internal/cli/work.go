@@ -18,7 +18,7 @@ func (c *cli) jobCommand(cmd *cobra.Command, plan func(context.Context, *app.App
 	var dryRun bool
 	f := cmd.Flags()
 	f.SortFlags = false
-	f.StringVar(&opts.Agent, "agent", "", "the `agent` for every role: claude, codex, or one that you defined")
+	f.StringVar(&opts.Agent, "agent", "", "the `agent` for every role: claude, codex, copilot, gemini, opencode, or one that you defined")
 	f.StringVar(&opts.Model, "model", "", "the `model` for every role")
 	f.IntVarP(&opts.Jobs, "jobs", "j", 0, "how many turns run at once (default 4)")
 	f.Float64Var(&opts.Budget.USD, "budget-usd", 0, "stop once the run has cost this many `dollars` in all")
@@ -26,6 +26,7 @@ func (c *cli) jobCommand(cmd *cobra.Command, plan func(context.Context, *app.App
 	f.IntVar(&opts.Budget.Turns, "budget-turns", 0, "stop once the run has taken this many `turns` in all (default 300)")
 	f.StringSliceVar(&opts.Then, "then", nil, "the `commands` to go on to: run, verify, apply, ship, team")
 	f.BoolVar(&opts.Watch, "watch", false, "stay while a team stands by, and poll its pull request")
+	f.BoolVar(&opts.NoWait, "no-wait", false, "exit 3 at a usage limit, in place of waiting for its reset")
 	f.BoolVarP(&opts.Yes, "yes", "y", false, "take each question's default, where it has one")
 	f.BoolVar(&dryRun, "dry-run", false, "show roles, agents, checks, waves and turns; start nothing")
 	cmd.RunE = c.inRepo(func(ctx context.Context, a *app.App, args []string) error {

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/tewake/tewake/internal/check"
-	"github.com/tewake/tewake/internal/role"
 	"github.com/tewake/tewake/internal/rolefile"
 )
 
@@ -33,22 +32,23 @@ type Config struct {
 	Notify    []string         `json:"notify,omitzero" jsonschema:"A program and its arguments, run with one more argument when a run waits or ends. Default: the desktop's notifications; [] means none. Only in your own file."`
 }
 
-// Agent defines a command agent, or tunes a built-in one.
-type Agent struct {
-	Command []string             `json:"command,omitempty" jsonschema:"The program and its arguments. No shell reads them."`
-	Models  map[role.Tier]string `json:"models,omitempty" jsonschema:"The model for each tier."`
-}
-
 // Role overrides how one role is played.
 type Role struct {
-	Agent string   `json:"agent,omitempty" jsonschema:"The agent that plays this role."`
-	Model string   `json:"model,omitempty" jsonschema:"The model, in place of that of the role's tier."`
-	Skip  bool     `json:"skip,omitempty" jsonschema:"Leave the role out. Roles that produce the code cannot be skipped."`
-	Tools []string `json:"tools,omitempty" jsonschema:"Tools of the agent that the role gets beyond its own."`
+	Agent    string   `json:"agent,omitempty" jsonschema:"The agent that plays this role."`
+	Model    string   `json:"model,omitempty" jsonschema:"The model, in place of that of the role's tier."`
+	Skip     bool     `json:"skip,omitempty" jsonschema:"Leave the role out. Roles that produce the code cannot be skipped."`
+	Tools    []string `json:"tools,omitempty" jsonschema:"Tools of the agent that the role gets beyond its own."`
+	Fallback Fallback `json:"fallback,omitzero" jsonschema:"Who plays the role while its agent is at a usage limit or out of reach."`
 	// File is absolute only if the user's own file said so.
 	File string `json:"file,omitempty" jsonschema:"An agent definition, such as .claude/agents/reviewer.md, whose body replaces the role's own instructions."`
 	// Files holds what File and the project's role folder say. Load leaves it empty.
 	Files rolefile.Stack `json:"-"`
+}
+
+// Fallback stands in for a role's agent. The zero value is none.
+type Fallback struct {
+	Agent string `json:"agent,omitempty" jsonschema:"The agent. Default: the role's own."`
+	Model string `json:"model,omitempty" jsonschema:"The model. Default: that of the role's tier."`
 }
 
 // Setup holds scripts for sh, to be run in order. One may have several lines.

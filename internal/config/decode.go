@@ -2,8 +2,6 @@ package config
 
 import (
 	"slices"
-
-	"github.com/tewake/tewake/internal/role"
 )
 
 // A decoder lays files over a configuration, each changing only what it names.
@@ -69,27 +67,6 @@ func (t *Timeouts) decode(n node) error {
 	})
 }
 
-var tiers = []role.Tier{role.Deep, role.Standard, role.Fast}
-
-func (d *decoder) agent(e entry) error {
-	agent := d.config.Agents[e.key]
-	models := fields{}
-	for _, tier := range tiers {
-		models[string(tier)] = func(n node) error {
-			model, err := trimmed(n)
-			put(&agent.Models, tier, model)
-			return err
-		}
-	}
-	err := e.value.decode(fields{
-		"command": into(&agent.Command, command),
-		"models":  func(n node) error { return n.decode(models) },
-	}, "acp")
-	put(&d.config.Agents, e.key, agent)
-	d.agentNames = append(d.agentNames, node{place: e.place, text: e.key})
-	return err
-}
-
 func (d *decoder) role(e entry, own bool) error {
 	if !slices.Contains(d.known.Roles, e.key) {
 		return e.fault("unknown role %q", e.key).Remedy("%s", Suggest(e.key, d.known.Roles))
@@ -106,7 +83,11 @@ func (d *decoder) role(e entry, own bool) error {
 			}
 			return err
 		},
-	}, "fallback")
+		"fallback": func(n node) error {
+			r.Fallback = Fallback{} // one file's model does not suit another's agent
+			return n.decode(fields{"agent": into(&r.Fallback.Agent, d.agentName), "model": into(&r.Fallback.Model, trimmed)})
+		},
+	})
 	put(&d.config.Roles, e.key, r)
 	return err
 }
@@ -123,7 +104,7 @@ func (d *decoder) agentName(n node) (name string, err error) {
 func (d *decoder) checkAgents() error {
 	usable := slices.Clone(d.known.Agents)
 	for name, agent := range d.config.Agents {
-		if len(agent.Command) > 0 {
+		if len(agent.Command)+len(agent.ACP) > 0 {
 			usable = append(usable, name)
 		}
 	}
@@ -132,7 +113,7 @@ func (d *decoder) checkAgents() error {
 	for _, n := range d.agentNames {
 		if !slices.Contains(usable, n.text) {
 			return n.fault("unknown agent %q: it is not built in and has no command", n.text).
-				Remedy("%s An agent of your own needs a command under agents.", Suggest(n.text, usable))
+				Remedy("%s An agent of your own needs a command or acp under agents.", Suggest(n.text, usable))
 		}
 	}
 	return nil

@@ -24,8 +24,12 @@ func TestMistakes(t *testing.T) {
 		{`agents: {mine: {command: [""]}}`, "1", "no program", "Start the list"},
 		{"notify: [say]", "1", "only in your own file", "XDG_CONFIG_HOME"},
 
-		{"agents: {x: {acp: [y]}}", "1", "agents.x.acp is not supported by this version", ""},
-		{"roles: {planner: {fallback: {agent: codex}}}", "1", "not supported by this version", ""},
+		{"agents: {x: {acp: [y], command: [z]}}", "1", "both command and acp", "Keep one"},
+		{"roles: {planner: {fallback: {agent: codx}}}", "1", "unknown agent", `"codex"`},
+		{"roles: {planner: {fallback: codex}}", "1", "keys with values", ""},
+		{"agents: {codex: {env: {A B: c}}}", "1", "name of a variable", ""},
+		{"agents: {codex: {prices: {input: 1}}}", "1", "needs input and output", "million"},
+		{"agents: {codex: {prices: {input: -1, output: 2}}}", "1", "zero or more", ""},
 		{"reviews: {replies: aks}", "1", "one of auto, ask, off", `"ask"`},
 		{"forges: {a: {kind: gitea}}", "1", "only in your own file", ""},
 		{"fleet:", "1", "not supported by this version", ""},
@@ -100,4 +104,12 @@ func FuzzFile(f *testing.F) {
 			wantFault(t, err, FileName)
 		}
 	})
+}
+
+func TestCredentialIsRefusedAndNotQuoted(t *testing.T) {
+	_, err := load(t, "agents: {codex: {env: {MY_API_KEY: sk-123456789}}}", "")
+	wantFault(t, err, "tewake.yaml:1", "would be stored", "$MY_API_KEY")
+	if strings.Contains(err.Error(), "sk-123456789") {
+		t.Errorf("the error shows the credential: %v", err)
+	}
 }

@@ -22,8 +22,13 @@ agent: mine
 agents:
   mine: {command: [sleep, 1]}
   claude: {models: {deep: opus, standard: sonnet, fast: haiku}}
+  other: {acp: [other, --acp]}
+  codex:
+    args: [--profile, night]
+    env: {LEVEL: 3, MY_API_KEY: $WORK_KEY}
+    prices: {input: 2, cached: 0.5, output: 8, models: {local: {input: 0, output: 0}}}
 roles:
-  code-reviewer: {agent: codex, model: large, tools: [WebSearch], file: ./.claude/agents/strict.md}
+  code-reviewer: {fallback: {agent: claude, model: sonnet}, agent: codex, model: large, tools: [WebSearch], file: ./.claude/agents/strict.md}
   refactorer: {skip: true}
 setup: make deps
 checks:

@@ -19,9 +19,13 @@ func TestEveryKey(t *testing.T) {
 		Agents: map[string]Agent{
 			"mine":   {Command: []string{"sleep", "1"}},
 			"claude": {Models: map[role.Tier]string{role.Deep: "opus", role.Standard: "sonnet", role.Fast: "haiku"}},
+			"other":  {ACP: []string{"other", "--acp"}},
+			"codex": {Args: []string{"--profile", "night"}, Env: Variables{"LEVEL": "3", "MY_API_KEY": "$WORK_KEY"}, Prices: Prices{
+				Price{new(Rate(2)), new(Rate(0.5)), new(Rate(8))}, map[string]Price{"local": {Input: new(Rate(0)), Output: new(Rate(0))}},
+			}},
 		},
 		Roles: map[string]Role{
-			"code-reviewer": {Agent: "codex", Model: "large", Tools: []string{"WebSearch"}, File: ".claude/agents/strict.md"},
+			"code-reviewer": {Agent: "codex", Fallback: Fallback{"claude", "sonnet"}, Model: "large", Tools: []string{"WebSearch"}, File: ".claude/agents/strict.md"},
 			"refactorer":    {Skip: true},
 		},
 		Setup: &Setup{"make deps"},
@@ -73,7 +77,7 @@ timeouts: {idle: 1m}
 	want := mustLoad(t, everyKey, "")
 	want.Agents["claude"].Models[role.Deep] = "other"
 	want.Roles["refactorer"] = Role{}
-	want.Roles["code-reviewer"] = Role{Agent: "mine", Model: "large", Tools: []string{"WebSearch"}, File: ".claude/agents/strict.md"}
+	want.Roles["code-reviewer"] = Role{Agent: "mine", Fallback: Fallback{"claude", "sonnet"}, Model: "large", Tools: []string{"WebSearch"}, File: ".claude/agents/strict.md"}
 	want.Checks = &Checks{{Name: "lint", Run: "make lint"}}
 	want.Copy, want.Protect = nil, []string{"LICENSE"}
 	want.Budget.Turns, want.Timeouts.Idle = 9, Duration(time.Minute)

@@ -21,6 +21,8 @@ func Schema() (*jsonschema.Schema, error) {
 		reflect.TypeFor[int]():                  {Type: "integer", Minimum: new(1.0)},
 		reflect.TypeFor[int64]():                {Type: "integer", Minimum: new(1.0)},
 		reflect.TypeFor[float64]():              {Type: "number", ExclusiveMinimum: new(0.0)},
+		reflect.TypeFor[Rate]():                 {Type: "number", Minimum: new(0.0)},
+		reflect.TypeFor[Variables]():            {Type: "object", AdditionalProperties: anyScalar("")},
 		reflect.TypeFor[[]string]():             {Type: "array", Items: anyScalar("")},
 		reflect.TypeFor[Duration]():             {Type: "string", Pattern: `^([0-9.]+(ms|s|m|h) ?)+$`},
 		reflect.TypeFor[map[role.Tier]string](): models,

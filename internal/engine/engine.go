@@ -49,6 +49,8 @@ type Player struct {
 	Skip         bool
 	// Instructions, if set, take the place of the role's own.
 	Instructions string
+	// Fallback, if set, plays while the agent is at a limit or out of reach.
+	Fallback *Player
 }
 
 // Reference is material that every turn of a run gets.

@@ -50,7 +50,6 @@ func (s *Scope) exchange(req turn.Request, judge func(*exchange)) exchange {
 			s.must(err)
 			req.Preparation = x.preparation(suite)
 		}
-		req.Agent, req.Model, req.Tools = player.Agent, player.Model, player.Tools
 		req.Role.Instructions = cmp.Or(player.Instructions, req.Role.Instructions)
 		if x.Reference.Prompt != "" {
 			req.Prompt, req.Files = x.Reference.Prompt+"\n\n"+req.Prompt, slices.Concat(req.Files, x.Reference.Files)
@@ -85,21 +84,24 @@ func (s *Scope) persevere(p *pending, req *turn.Request, player Player) turn.Res
 	failures := map[agent.FailureKind]int{}
 	var limitedSince time.Time
 	for {
-		res := s.try(p, req, player)
+		res, who := s.try(p, req, player)
 		if res.Failure == nil {
+			if s.x.Config.Budget.USD > 0 && res.Usage.CostUSD == nil {
+				s.pause(p.Key, who.account, unpriced(who.Player))
+			}
 			return res
 		}
 		kind := res.Failure.Kind
 		failures[kind]++
 		switch {
 		case kind == agent.Auth:
-			s.pauseAgent(p.Key, player.Agent, loggedOut(player, res.Failure))
+			s.pause(p.Key, who.account, loggedOut(who.Player, res.Failure))
 		case kind == agent.Limit || kind == agent.Offline:
 			if limitedSince.IsZero() {
 				limitedSince = time.Now()
 			}
 			deadline := limitedSince.Add(time.Duration(s.x.Config.Timeouts.Limit))
-			s.pauseAgent(p.Key, player.Agent, limited(player, res.Failure, failures[kind], deadline))
+			s.pause(p.Key, who.account, limited(who.Player, res.Failure, failures[kind], deadline))
 		case failures[kind] > retries[kind]:
 			return res
 		case kind == agent.Overflow || kind == agent.Lost:
@@ -114,10 +116,19 @@ func (s *Scope) persevere(p *pending, req *turn.Request, player Player) turn.Res
 }
 
 // try runs one agent process, once the budget and the other turns allow.
-func (s *Scope) try(p *pending, req *turn.Request, player Player) turn.Result {
+func (s *Scope) try(p *pending, req *turn.Request, player Player) (turn.Result, performer) {
 	x := s.x
-	s.await(func() (bool, suspension) { return x.enterTurn(player.Agent) })
-	x.show(p.Key, journal.Info, "started with "+strings.TrimSpace(player.Agent+" "+player.Model))
+	var who performer
+	s.await(func() (ok bool, why suspension) {
+		who, why, ok = x.enterTurn(player)
+		return ok, why
+	})
+	p.Agent, req.Agent, req.Model, req.Tools = who.Agent, who.Agent, who.Model, who.Tools
+	started := "started with " + strings.TrimSpace(who.Agent+" "+who.Model)
+	if who.Fallback != player.Fallback {
+		started += ", the fallback"
+	}
+	x.show(p.Key, journal.Info, started)
 
 	var earlier turn.Progress
 	res, err := x.Executor.Turn(s.ctx, *req, func(progress turn.Progress) {
@@ -144,5 +155,5 @@ func (s *Scope) try(p *pending, req *turn.Request, player Player) turn.Result {
 	x.change(func() { x.leaveTurn(spend) })
 	x.warn(p.Key, res.Warnings)
 	s.must(err)
-	return res
+	return res, who
 }

@@ -15,23 +15,59 @@ import (
 type turnGate struct {
 	flying int
 	spent  journal.Total
-	paused map[string]suspension // by agent
+	paused map[account]suspension
 }
 
-// enterTurn takes a place for a turn of that agent.
-func (x *execution) enterTurn(agentName string) (bool, suspension) {
-	g := &x.turns
-	if why, ok := g.paused[agentName]; ok && (why.until.IsZero() || time.Now().Before(why.until)) {
-		return false, why
+// account is what a limit holds for: an agent, or a fallback's model of an agent
+// that is itself at its limit.
+type account struct{ agent, model string }
+
+// performer is a player together with the account that it draws on.
+type performer struct {
+	Player
+	account account
+}
+
+func (g *turnGate) pause(a account) (suspension, bool) {
+	why, ok := g.paused[a]
+	return why, ok && (why.until.IsZero() || time.Now().Before(why.until))
+}
+
+// choose returns who can play now, or else the pause that ends first. A login
+// error is for the user to mend, so no fallback hides it.
+func (g *turnGate) choose(p Player) (_ performer, why suspension, ok bool) {
+	why, paused := g.pause(account{agent: p.Agent})
+	if !paused {
+		return performer{p, account{agent: p.Agent}}, suspension{}, true
+	}
+	if p.Fallback == nil || why.until.IsZero() {
+		return performer{}, why, false
+	}
+	second := performer{*p.Fallback, account{agent: p.Fallback.Agent}}
+	if second.Agent == p.Agent {
+		second.account.model = second.Model
+	}
+	other, paused := g.pause(second.account)
+	if !other.until.IsZero() && other.until.Before(why.until) {
+		why = other
+	}
+	return second, why, !paused
+}
+
+// enterTurn takes a place for a turn of p or its fallback.
+func (x *execution) enterTurn(p Player) (_ performer, why suspension, ok bool) {
+	chosen, why, ok := x.turns.choose(p)
+	if !ok {
+		return chosen, why, false
 	}
 	if why := x.overBudget(); why != "" {
-		return false, suspension{reason: journal.ForBudget, message: why}
+		return chosen, suspension{reason: journal.ForBudget, message: why}, false
 	}
-	if g.flying >= x.Config.Jobs {
-		return false, suspension{}
+	if x.turns.flying >= x.Config.Jobs || x.spokenFor() {
+		return chosen, suspension{}, false
 	}
-	g.flying++
-	return true, suspension{}
+	x.turns.flying++
+	return chosen, suspension{}, true
 }
 
 func (x *execution) leaveTurn(spend journal.Spend) {
@@ -43,7 +79,7 @@ func (x *execution) leaveTurn(spend journal.Spend) {
 // as turns; their tokens and dollars are known only once they end.
 func (x *execution) overBudget() string {
 	budget, spent := x.Config.Budget, x.turns.spent
-	switch tokens := spent.Input + spent.Cached + spent.Output; {
+	switch tokens := spent.Tokens(); {
 	case budget.Turns > 0 && spent.Turns+x.turns.flying >= budget.Turns:
 		return fmt.Sprintf("the budget of %d turns is spent; give a larger total with --budget-turns", budget.Turns)
 	case budget.Tokens > 0 && tokens >= budget.Tokens:
@@ -54,10 +90,20 @@ func (x *execution) overBudget() string {
 	return ""
 }
 
+// spokenFor reports whether the turns in flight will use up a budget if each
+// costs the average so far. Near its end, turns therefore go one at a time.
+func (x *execution) spokenFor() bool {
+	budget, spent := x.Config.Budget, x.turns.spent
+	reaches := func(bound, used float64, turns int) bool {
+		return bound > 0 && turns > 0 && used+used/float64(turns)*float64(x.turns.flying) >= bound
+	}
+	return reaches(budget.USD, spent.USD, spent.Priced) || reaches(float64(budget.Tokens), float64(spent.Tokens()), spent.Counted)
+}
+
 // spendOf returns what one agent process consumed. One that an outage or a
 // signal cut short is no turn, though its tokens count.
 func spendOf(step journal.Step, res turn.Result, err error) journal.Spend {
-	spend := journal.Spend{Step: step.Key, Role: step.Role, Agent: step.Agent, Task: step.Task, USD: res.Usage.CostUSD}
+	spend := journal.Spend{Step: step.Key, Role: step.Role, Agent: step.Agent, Task: step.Task, USD: res.Usage.CostUSD, Subscription: res.Usage.Subscription}
 	if err == nil && (res.Failure == nil || res.Failure.Kind == agent.Crash || res.Failure.Kind == agent.Timeout) {
 		spend.Turns = 1
 	}
@@ -67,15 +113,21 @@ func spendOf(step journal.Step, res turn.Result, err error) journal.Spend {
 	return spend
 }
 
-// pauseAgent holds back every turn of an agent, in all scopes.
-func (s *Scope) pauseAgent(key, agentName string, why suspension) {
+// pause holds back every turn that draws on an account, in all scopes.
+func (s *Scope) pause(key string, a account, why suspension) {
 	s.x.show(key, journal.Warn, why.message)
 	s.x.change(func() {
 		if s.x.turns.paused == nil {
-			s.x.turns.paused = map[string]suspension{}
+			s.x.turns.paused = map[account]suspension{}
 		}
-		s.x.turns.paused[agentName] = why
+		s.x.turns.paused[a] = why
 	})
+}
+
+// unpriced is the pause of an agent whose turns a budget in dollars cannot count.
+func unpriced(player Player) suspension {
+	return suspension{reason: journal.ForBudget, message: fmt.Sprintf(
+		"%s reported no cost, so a budget in dollars cannot be kept; give agents.%[1]s.prices in tewake.yaml", player.Agent)}
 }
 
 func loggedOut(player Player, failure *agent.Failure) suspension {

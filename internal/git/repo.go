@@ -100,17 +100,23 @@ func explainOpen(dir string, err error) error {
 
 // RequireVersion returns a *fault.Input if git is too old to merge.
 func (r *Repo) RequireVersion(ctx context.Context) error {
+	_, err := r.Version(ctx)
+	return err
+}
+
+// Version is RequireVersion, and also returns what git calls itself.
+func (r *Repo) Version(ctx context.Context) (string, error) {
 	out, err := r.exec(ctx, "", nil, call{args: []string{"version"}})
 	if err != nil {
-		return err
+		return "", err
 	}
 	out = strings.TrimSpace(out)
 	var major, minor int
 	if _, err := fmt.Sscanf(out, "git version %d.%d", &major, &minor); err != nil {
-		return fmt.Errorf("read git's version from %q: %w", out, err)
+		return out, fmt.Errorf("read git's version from %q: %w", out, err)
 	}
 	if major < minMajor || major == minMajor && minor < minMinor {
-		return fault.New("%s is too old", out).Remedy("Install git %d.%d or later.", minMajor, minMinor)
+		return out, fault.New("%s is too old", out).Remedy("Install git %d.%d or later.", minMajor, minMinor)
 	}
-	return nil
+	return out, nil
 }

@@ -8,12 +8,21 @@ type Spend struct {
 	Turns                   int // 0 for a process that an outage or a signal cut short
 	Input, Cached, Output   *int64
 	USD                     *float64
+	// Subscription says that a flat fee paid for it, so USD is what the API would have cost.
+	Subscription bool
 }
 
 func (s Spend) write(tx *sql.Tx, run int) error {
-	_, err := tx.Exec(`INSERT INTO spend VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		run, s.Step, s.Role, s.Agent, s.Task, s.Turns, s.Input, s.Cached, s.Output, s.USD)
+	_, err := tx.Exec(`INSERT INTO spend VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		run, s.Step, s.Role, s.Agent, s.Task, s.Turns, s.Input, s.Cached, s.Output, s.USD, s.Subscription)
 	return err
+}
+
+// Spending returns each Spend of the run, oldest first.
+func (r *Run) Spending() ([]Spend, error) {
+	return list(r.j, func(s *Spend) []any {
+		return []any{&s.Step, &s.Role, &s.Agent, &s.Task, &s.Turns, &s.Input, &s.Cached, &s.Output, &s.USD, &s.Subscription}
+	}, `SELECT step, role, agent, task, turns, input, cached, output, usd, subscription FROM spend WHERE run = ? ORDER BY rowid`, r.Number)
 }
 
 // Total is the sum of a run's Spend.
@@ -21,6 +30,7 @@ type Total struct {
 	Turns                 int
 	Input, Cached, Output int64
 	USD                   float64
+	Equivalent            float64 // the part of USD that a subscription paid for
 	// Counted and Priced are how many of the turns reported tokens, and a cost.
 	Counted, Priced int
 }
@@ -28,9 +38,9 @@ type Total struct {
 // Total returns what the run has consumed.
 func (r *Run) Total() (t Total, err error) {
 	err = r.j.db.QueryRow(`SELECT coalesce(sum(turns), 0),
-			coalesce(sum(input), 0), coalesce(sum(cached), 0), coalesce(sum(output), 0), total(usd),
+			coalesce(sum(input), 0), coalesce(sum(cached), 0), coalesce(sum(output), 0), total(usd), total(usd * subscription),
 			coalesce(sum(turns) FILTER (WHERE input NOT NULL), 0), coalesce(sum(turns) FILTER (WHERE usd NOT NULL), 0)
-		FROM spend WHERE run = ?`, r.Number).Scan(&t.Turns, &t.Input, &t.Cached, &t.Output, &t.USD, &t.Counted, &t.Priced)
+		FROM spend WHERE run = ?`, r.Number).Scan(&t.Turns, &t.Input, &t.Cached, &t.Output, &t.USD, &t.Equivalent, &t.Counted, &t.Priced)
 	return t, wrap(err)
 }
 
@@ -44,5 +54,11 @@ func (t *Total) Add(s Spend) {
 	if s.USD != nil {
 		t.USD += *s.USD
 		t.Priced += s.Turns
+		if s.Subscription {
+			t.Equivalent += *s.USD
+		}
 	}
 }
+
+// Tokens returns the tokens of all three kinds.
+func (t Total) Tokens() int64 { return t.Input + t.Cached + t.Output }

@@ -27,17 +27,24 @@ type Masker struct {
 	secrets [256][][]byte
 }
 
-// FromEnv returns a Masker for the credentials among NAME=value entries. They
-// are told by their names, such as those ending in _TOKEN, _KEY or _PASSWORD.
+// IsCredential tells such a variable by its name, as one that ends in _TOKEN, _KEY or _PASSWORD.
+func IsCredential(name string) bool { return credentialName.MatchString(name) }
+
+// FromEnv returns a Masker for the credentials among NAME=value entries.
 func FromEnv(environ []string) *Masker {
 	m := &Masker{}
+	m.AddEnv(environ)
+	return m
+}
+
+// AddEnv masks the credentials among more entries. No other call may be under way.
+func (m *Masker) AddEnv(environ []string) {
 	for _, entry := range environ {
 		name, value, _ := strings.Cut(entry, "=")
-		if credentialName.MatchString(name) {
+		if IsCredential(name) {
 			m.Add(value)
 		}
 	}
-	return m
 }
 
 // Add masks one more value. No other call may be under way.

@@ -40,6 +40,8 @@ type Run struct {
 	// Remarks is what the user should know although it held nothing back.
 	Remarks []string `json:"remarks"`
 	Usage   Usage    `json:"usage"`
+	// UsageBy is set only where one run is asked for.
+	UsageBy *Breakdown `json:"usage_by,omitempty"`
 }
 
 // Waiting is what a run waits for.

@@ -83,3 +83,14 @@ func Union(lists ...[]string) []string {
 		return again
 	})
 }
+
+// Rounded returns a large number briefly, such as 12k or 3.4M.
+func Rounded(n int64) string {
+	switch {
+	case n >= 1e6:
+		return fmt.Sprintf("%.1fM", float64(n)/1e6)
+	case n >= 1e4:
+		return fmt.Sprintf("%dk", n/1000)
+	}
+	return fmt.Sprint(n)
+}

@@ -64,6 +64,9 @@ func (p Printer) Preview(v app.Preview) {
 			rows = append(rows, []span{plain("%s", r.Name), {faint, "skipped"}})
 		} else {
 			rows = append(rows, []span{plain("%s", r.Name), plain("%s", r.Agent), plain("%s", cmp.Or(r.Model, "its default model")), {faint, string(r.Tier)}})
+			if r.Fallback != "" {
+				rows[len(rows)-1][3].text += "; falls back on " + r.Fallback
+			}
 		}
 	}
 	p.table("  ", rows)

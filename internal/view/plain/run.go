@@ -61,11 +61,12 @@ func (p Printer) Run(r status.Run) {
 		p.line(spans[:len(spans)-1]...)
 	}
 	p.delivery(r.Delivery)
-	p.line(span{faint, "  usage    "}, plain("%s", usage(r.Usage)))
+	p.line(span{faint, "  usage    "}, plain("%s", r.Usage))
 	p.line(span{faint, "  reports  "}, plain("%s", r.Folder))
 	for _, remark := range r.Remarks {
 		p.line(span{faint, "  note     "}, span{yellow, text.Line(remark, 0)})
 	}
+	p.breakdown(r.UsageBy)
 
 	for _, q := range r.Questions {
 		p.line()
@@ -145,33 +146,22 @@ func landed(r status.Run) (n int) {
 	return n
 }
 
-func usage(u status.Usage) string {
-	parts := []string{text.Count(u.Turns, "turn")}
-	if u.Turns == 0 {
-		return parts[0]
+func (p Printer) breakdown(by *status.Breakdown) {
+	if by == nil || len(by.Roles) == 0 {
+		return
 	}
-	if u.InputTokens != nil {
-		parts = append(parts, fmt.Sprintf("%s tokens in (and %s cached), %s out", tokens(*u.InputTokens), tokens(*u.CachedTokens), tokens(*u.OutputTokens)))
+	var rows [][]span
+	group := func(label string, shares []status.Share) {
+		for _, s := range shares {
+			rows = append(rows, []span{{faint, label}, plain("%s", s.Name), plain("%s", text.Count(s.Turns, "turn")), plain("%s", s.Tokens()), plain("%s", s.Cost())})
+			label = ""
+		}
 	}
-	switch {
-	case u.CostUSD == nil:
-		parts = append(parts, "cost not reported")
-	case u.UnpricedTurns > 0:
-		parts = append(parts, fmt.Sprintf("$%.2f, without %s that reported no cost", *u.CostUSD, text.Count(u.UnpricedTurns, "turn")))
-	default:
-		parts = append(parts, fmt.Sprintf("$%.2f", *u.CostUSD))
-	}
-	return strings.Join(parts, "; ")
-}
-
-func tokens(n int64) string {
-	switch {
-	case n >= 1e6:
-		return fmt.Sprintf("%.1fM", float64(n)/1e6)
-	case n >= 1e4:
-		return fmt.Sprintf("%dk", n/1000)
-	}
-	return fmt.Sprint(n)
+	group("by role", by.Roles)
+	group("by task", by.Tasks)
+	group("by agent", by.Agents)
+	p.line()
+	p.table("  ", rows)
 }
 
 type next struct{ command, purpose string }
@@ -212,8 +202,11 @@ func nextCommands(r status.Run) (all []next) {
 	case r.Live:
 		add("logs", "-f", "follow it")
 	case r.Waiting != nil && r.Waiting.Reason == journal.ForBudget:
-		_, unit, _ := strings.Cut(r.Message, "--budget-") // it ends with the flag
-		add("resume", "--budget-"+unit+" N", "go on, with a larger total")
+		if _, unit, spent := strings.Cut(r.Message, "--budget-"); spent { // it ends with the flag
+			add("resume", "--budget-"+unit+" N", "go on, with a larger total")
+		} else {
+			add("resume", "--reload", "go on, once tewake.yaml has the prices")
+		}
 	case len(r.Questions) > 0:
 		add("resume", "", "go on, once you have answered")
 	default:

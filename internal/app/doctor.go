@@ -1,0 +1,186 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tewake/tewake/internal/check"
+	"github.com/tewake/tewake/internal/config"
+	"github.com/tewake/tewake/internal/engine"
+	"github.com/tewake/tewake/internal/fault"
+	"github.com/tewake/tewake/internal/text"
+)
+
+// Health is how one thing that tewake needs stands.
+type Health string
+
+// Only a Problem keeps a run from working.
+const (
+	OK      Health = "ok"
+	Absent  Health = "absent" // and not needed
+	Warning Health = "warning"
+	Problem Health = "problem"
+)
+
+// Finding is what the doctor says of one thing.
+type Finding struct {
+	Subject string `json:"subject"`
+	State   Health `json:"state"`
+	Text    string `json:"text"`
+	Remedy  string `json:"remedy,omitempty"`
+}
+
+func findingOf(subject string, state Health, err error) Finding {
+	f := Finding{Subject: subject, State: state, Text: err.Error()}
+	if input, ok := errors.AsType[*fault.Input](err); ok {
+		f.Remedy = input.Hint
+	}
+	return f
+}
+
+// Examination says what the doctor looks at.
+type Examination struct {
+	Agent string // in place of those that the configuration uses
+	Probe bool   // spend a turn on each agent in use
+}
+
+// Doctor examines this machine and, if dir is in one, the repository. It runs no
+// check, and no agent of the user's own unless it is to probe.
+func Doctor(ctx context.Context, dir string, exam Examination) (found []Finding) {
+	root := dir
+	a, err := Open(ctx, dir)
+	if err != nil {
+		state := Problem
+		if installed("git") && errors.As(err, new(*fault.Input)) { // the rest is worth knowing anywhere
+			state = Warning
+		}
+		found = append(found, findingOf("git", state, err))
+	} else {
+		defer a.Close() //nolint:errcheck // only read
+		root = a.repo.Root
+		if version, err := a.repo.Version(ctx); err != nil {
+			found = append(found, findingOf("git", Problem, err))
+		} else {
+			found = append(found, Finding{Subject: "git", State: OK, Text: version})
+		}
+	}
+
+	s, err := settings{}.revised(root, Options{Reload: true, Agent: exam.Agent})
+	if err != nil {
+		return append(found, findingOf("configuration", Problem, err))
+	}
+	own := "the defaults and your own file; `tewake init` writes one for the project"
+	if _, err := os.Stat(filepath.Join(root, config.FileName)); err == nil {
+		own = config.FileName
+	}
+	found = append(found, Finding{Subject: "configuration", State: OK, Text: own})
+	c := newCast(root, s.effective())
+	found = append(found, c.examine(ctx, exam.Probe)...)
+	if a != nil {
+		found = append(append(found, a.examineChecks(ctx, c.cfg)...), a.examineForge(ctx, c.cfg))
+	}
+	return found
+}
+
+// examine looks at all agents at once, since some take seconds to start.
+func (c cast) examine(ctx context.Context, probe bool) []Finding {
+	var inUse []string
+	var refusals []Finding
+	for _, spec := range allRoles() {
+		p := c.player(spec)
+		for player := &p; player != nil && !p.Skip; player = player.Fallback {
+			if err := c.canPlay(*player, spec.Name); err == nil {
+				inUse = append(inUse, player.Agent)
+			} else if f := findingOf(strings.TrimSpace("agent "+player.Agent), Problem, err); !slices.Contains(refusals, f) {
+				refusals = append(refusals, f)
+			}
+		}
+	}
+	found := make([][]Finding, len(c.names))
+	var all sync.WaitGroup
+	for i, name := range c.names {
+		if slices.ContainsFunc(refusals, func(f Finding) bool { return f.Subject == "agent "+name }) {
+			continue
+		}
+		all.Go(func() {
+			found[i] = []Finding{c.identify(ctx, name, slices.Contains(inUse, name))}
+			if probe && slices.Contains(inUse, name) {
+				found[i] = append(found[i], c.probe(ctx, name))
+			}
+		})
+	}
+	all.Wait()
+	return append(slices.Concat(found...), refusals...)
+}
+
+func (a *App) examineChecks(ctx context.Context, cfg config.Config) (found []Finding) {
+	suite, err := a.suiteAtHead(ctx, cfg)
+	if err != nil {
+		return []Finding{findingOf("checks", Problem, err)}
+	}
+	examine := func(subject, line string) {
+		f := Finding{Subject: subject, State: OK, Text: text.Line(line, 100)}
+		if program := missingProgram(line); line == "" {
+			f.State, f.Text, f.Remedy = Warning, string(check.Unconfigured), "Give it under `checks` in "+config.FileName+"."
+		} else if program != "" {
+			f.State, f.Remedy = Warning, program+" is not on PATH; install it, unless the set-up does."
+		}
+		found = append(found, f)
+	}
+	for _, line := range suite.Setup {
+		examine("setup", line)
+	}
+	for _, c := range suite.Checks {
+		examine("check "+c.Name, c.Run)
+	}
+	if len(suite.Checks) == 0 {
+		examine("checks", "")
+	}
+	return found
+}
+
+func (a *App) suiteAtHead(ctx context.Context, cfg config.Config) (check.Suite, error) {
+	at, err := a.repo.Position(ctx)
+	if err != nil {
+		return check.Suite{}, err
+	}
+	return engine.Suite(ctx, a.repo, cfg, installed, at.Commit)
+}
+
+// missingProgram returns the first word of a shell line, if that plainly names a
+// program which is not installed.
+func missingProgram(line string) string {
+	word, _, _ := strings.Cut(text.FirstLine(line), " ")
+	shells := []string{"", ".", ":", "!", "case", "cd", "command", "echo", "exec", "exit", "export", "false", "for", "if", "set", "test", "true", "until", "while"}
+	if slices.Contains(shells, word) || strings.ContainsAny(word, "/=$([{'\"#;&|<>`") || installed(word) {
+		return ""
+	}
+	return word
+}
+
+// examineForge reads from the forge, to prove the token. Its trouble is a warning,
+// since only shipping needs it.
+func (a *App) examineForge(ctx context.Context, cfg config.Config) Finding {
+	at, err := a.repo.Position(ctx)
+	if err != nil {
+		return findingOf("forge", Warning, err)
+	}
+	r, err := a.connect(ctx, cfg, at.Branch, true)
+	switch {
+	case err != nil:
+		return findingOf("forge", Warning, err)
+	case r.Forge == nil:
+		return Finding{Subject: "forge", State: Absent, Text: cmp.Or(r.NoForge, "the repository has no remote")}
+	}
+	if _, err := r.Forge.FindPull(ctx, cmp.Or(at.Branch, "main")); err != nil {
+		return Finding{Subject: "forge", State: Warning, Text: a.masker.String(err.Error()), Remedy: r.Login}
+	}
+	return Finding{Subject: "forge", State: OK, Text: fmt.Sprintf("the token can read the pull requests of %s", r.Base.Name)}
+}
