@@ -9,13 +9,19 @@ import (
 // What the user changes by hand in a workspace.
 
 // Edits returns the user's edits in the workspace that bears the scope's key,
-// after the one with that Seq.
-func (s *Scope) Edits(after int64) []journal.Message {
-	return step(s, journal.Step{Key: s.stepKey("edits"), Kind: journal.NoteStep}, func(*pending) []journal.Message {
-		messages, err := s.x.Run.Inbox(after)
-		s.must(err)
-		return slices.DeleteFunc(messages, func(m journal.Message) bool { return m.Kind != journal.Edit || m.Option != s.key })
-	})
+// each once.
+func (s *Scope) Edits() []journal.Message {
+	edits := step(s, journal.Step{Key: s.stepKey("edits"), Kind: journal.NoteStep}, func(*pending) []journal.Message { return s.newEdits() })
+	for _, m := range edits {
+		s.lastEdit = m.Seq
+	}
+	return edits
+}
+
+func (s *Scope) newEdits() []journal.Message {
+	messages, err := s.x.Run.Inbox(s.lastEdit)
+	s.must(err)
+	return slices.DeleteFunc(messages, func(m journal.Message) bool { return m.Kind != journal.Edit || m.Option != s.key })
 }
 
 // Post is where a role last worked on a task.

@@ -24,10 +24,14 @@ func (s *Scope) Stack(below []land.Change, own *land.Change) land.Stack {
 }
 
 // Land puts changes on the run's branch, all or none, if the checks pass on the
-// result. It suspends s while the user has that branch checked out.
+// result. It suspends s while the user has that branch checked out. While Edits
+// has something new the changes come back untried, since they lack it.
 func (s *Scope) Land(changes []land.Change) land.Landing {
 	id := journal.Step{Key: s.stepKey("land"), Input: changes[len(changes)-1].Commit, Kind: journal.LandStep}
 	return step(s, id, func(p *pending) land.Landing {
+		if len(s.newEdits()) > 0 {
+			return land.Landing{}
+		}
 		for {
 			landing, err := s.x.queue.Land(s.x.ctx, changes)
 			if out, ok := errors.AsType[*land.CheckedOutError](err); ok {

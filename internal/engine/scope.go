@@ -21,6 +21,8 @@ type Scope struct {
 	key    string
 	counts map[string]int
 	seat   *seat // if the scope is part of a graph's node
+
+	lastEdit int64 // the Seq of the last edit that Edits has returned
 }
 
 // RunID returns the ID of the run.

@@ -51,9 +51,7 @@ func (t *task) inherited() []string {
 
 // edited reports whether the user has changed the task's files by hand.
 func (t *task) edited() bool {
-	for _, m := range t.s.Edits(t.lastEdit) {
-		t.edits, t.lastEdit = append(t.edits, m), m.Seq
-	}
+	t.edits = append(t.edits, t.s.Edits()...)
 	return len(t.edits) > 0
 }
 

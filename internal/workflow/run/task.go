@@ -89,9 +89,8 @@ type task struct {
 	checks  check.Report         // on the change as it is
 	history []string
 
-	edits    []journal.Message // the user's, not taken yet
-	lastEdit int64
-	byHand   bool // the work was last changed by the user
+	edits  []journal.Message // the user's, not taken yet
+	byHand bool              // the work was last changed by the user
 }
 
 func (b *build) task(s *engine.Scope, spec planfile.Task, change *steps.Change) *task {
