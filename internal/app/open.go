@@ -33,6 +33,7 @@ type Visit struct {
 	app  *App
 	run  *journal.Run
 	lock *journal.Lock
+	note string // the file that holds its visited
 }
 
 // visited is what is kept of a visit until the run has taken its edits.
@@ -148,8 +149,8 @@ func (v *Visit) enter(ctx context.Context, t status.Task, chat bool) error {
 		}
 		v.Chat = player.Info().Chat(post.ID)
 	}
-	note := filepath.Join(visitsOf(r), ws.Name)
-	if _, err := os.Stat(note); err == nil { // the edits of an earlier visit are still there
+	v.note = filepath.Join(visitsOf(r), ws.Name)
+	if _, err := os.Stat(v.note); err == nil { // the edits of an earlier visit are still there
 		return nil
 	}
 	visit := visited{Lease: lease, Resumes: post.Unfinished}
@@ -163,7 +164,7 @@ func (v *Visit) enter(ctx context.Context, t status.Task, chat bool) error {
 		visit.From, err = snap.Commit, a.repo.Pin(ctx, r.ID, snap.Commit)
 	}
 	data, _ := json.Marshal(visit) // only strings
-	return cmp.Or(err, os.MkdirAll(visitsOf(r), 0o700), os.WriteFile(note, data, 0o600))
+	return cmp.Or(err, os.MkdirAll(visitsOf(r), 0o700), os.WriteFile(v.note, data, 0o600))
 }
 
 // lease returns the task's own, or else the visitor's.
@@ -220,28 +221,37 @@ func (v *Visit) Close(ctx context.Context, over bool) error {
 	if !v.Live || !over {
 		return nil
 	}
-	return v.app.takeEdits(context.WithoutCancel(ctx), v.run)
+	return v.app.endVisit(context.WithoutCancel(ctx), v.run, v.note)
 }
 
 // takeEdits hands a run what the user has changed in the workspaces that they visited.
 func (a *App) takeEdits(ctx context.Context, r *journal.Run) error {
 	notes, _ := filepath.Glob(filepath.Join(visitsOf(r), "*")) // the pattern is sound
 	for _, note := range notes {
-		var visit visited
-		data, err := os.ReadFile(note)
-		if err = cmp.Or(err, json.Unmarshal(data, &visit)); err == nil {
-			err = a.handOver(ctx, r, visit)
-		}
-		if err = cmp.Or(err, os.Remove(note)); err != nil {
+		if err := a.endVisit(ctx, r, note); err != nil {
 			return err
-		}
-		if visit.Holder == visitor {
-			if err := a.journal.Release(r.ID, visitor); err != nil {
-				return err
-			}
 		}
 	}
 	return nil
+}
+
+// endVisit is takeEdits for one workspace.
+func (a *App) endVisit(ctx context.Context, r *journal.Run, note string) error {
+	data, err := os.ReadFile(note)
+	if errors.Is(err, os.ErrNotExist) { // a resume has ended it
+		return nil
+	}
+	var visit visited
+	if err = cmp.Or(err, json.Unmarshal(data, &visit)); err != nil {
+		return errors.Join(err, os.Remove(note))
+	}
+	if err := a.handOver(ctx, r, visit); err != nil {
+		return err
+	}
+	if err := os.Remove(note); err != nil || visit.Holder != visitor {
+		return err
+	}
+	return a.journal.Release(r.ID, visitor)
 }
 
 func (a *App) handOver(ctx context.Context, r *journal.Run, visit visited) error {
