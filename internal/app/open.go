@@ -221,7 +221,11 @@ func (v *Visit) Close(ctx context.Context, over bool) error {
 	if !v.Live || !over {
 		return nil
 	}
-	return v.app.endVisit(context.WithoutCancel(ctx), v.run, v.note)
+	err := v.app.endVisit(context.WithoutCancel(ctx), v.run, v.note)
+	if err == nil {
+		v.Live, err = v.run.Live() // it may have stopped meanwhile
+	}
+	return err
 }
 
 // takeEdits hands a run what the user has changed in the workspaces that they visited.
