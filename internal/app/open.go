@@ -99,7 +99,7 @@ func taskToVisit(s status.Run, id string, chat bool) (status.Task, error) {
 	switch {
 	case id == "" && len(failed) == 1:
 		id = failed[0]
-	case id == "" && len(ids) == 1:
+	case id == "" && len(ids) == 1 && (chat || unfinished(s.Tasks[0]) || s.Tasks[0].State == journal.TaskDone):
 		id = ids[0]
 	case id == "" && (len(failed) > 1 || chat):
 		return status.Task{}, fault.New("%s has several tasks to choose from", s.ID).Remedy("Name one of %s.", text.Some(text.Union(failed, ids)))
