@@ -59,11 +59,12 @@ func (c *Change) conflict(paths []string) Evidence {
 func (c *Change) standOn(s *engine.Scope, stack land.Stack) {
 	// Markers that an earlier conflict left are still to be resolved.
 	stack.Conflicts = text.Union(stack.Conflicts, s.Unresolved(stack.Tip, c.Stack.Conflicts))
+	own := c.Commit
 	c.Stack, c.Commit = stack, stack.Tip
 	for _, j := range c.judges {
 		j.Rebased(stack.Tip)
 	}
-	if c.setLocksAside(s); len(c.Stack.Conflicts) > 0 {
+	if c.setLocksAside(s, own); len(c.Stack.Conflicts) > 0 {
 		s.Say(journal.Warn, "merge conflict in %s", text.Some(c.Stack.Conflicts))
 		c.Evidence = append(c.Evidence, c.conflict(c.Stack.Conflicts))
 	} else {
