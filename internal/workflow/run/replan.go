@@ -80,7 +80,7 @@ func (b *build) consult(s *engine.Scope, view replanView) {
 	view.States = s.TaskStates()
 	var result replanResult
 	for {
-		result = steps.Seat(desk, role.Role[replanResult]{Spec: planner.Spec}).Consult(s, engine.Input[replanResult]{
+		result = steps.Seat(desk, role.Role[replanResult](planner)).Consult(s, engine.Input[replanResult]{
 			Prompt: prompts.Render("replan", view), Commit: s.Head(),
 			Files: append(b.plan.Files(), engine.File{Name: "tasks.md", Text: prompts.Render("task-states", view)}),
 			Accept: func(r replanResult) error {
