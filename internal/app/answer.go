@@ -71,6 +71,9 @@ func openQuestion(r *journal.Run, id string) (journal.Question, error) {
 
 func (a *App) post(r *journal.Run, q journal.Question, reply string, channel journal.Channel) error {
 	option, comment, err := parseReply(q, a.masker.String(reply))
+	if err == nil && option == engine.Retry && q.Kind.Fails() && q.Task != "" {
+		err = a.beforeRetry(r, q.Task)
+	}
 	if err != nil {
 		return err
 	}

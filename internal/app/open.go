@@ -221,7 +221,7 @@ func (v *Visit) Close(ctx context.Context, over bool) error {
 	if !v.Live || !over {
 		return nil
 	}
-	err := v.app.endVisit(context.WithoutCancel(ctx), v.run, v.note)
+	err := v.app.endVisit(context.WithoutCancel(ctx), v.run, v.note, true)
 	if err == nil {
 		v.Live, err = v.run.Live() // it may have stopped meanwhile
 	}
@@ -232,24 +232,36 @@ func (v *Visit) Close(ctx context.Context, over bool) error {
 func (a *App) takeEdits(ctx context.Context, r *journal.Run) error {
 	notes, _ := filepath.Glob(filepath.Join(visitsOf(r), "*")) // the pattern is sound
 	for _, note := range notes {
-		if err := a.endVisit(ctx, r, note); err != nil {
+		if err := a.endVisit(ctx, r, note, true); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// endVisit is takeEdits for one workspace.
-func (a *App) endVisit(ctx context.Context, r *journal.Run, note string) error {
+// beforeRetry hands a live run the edits to a failed task, which its next attempt would wipe out.
+func (a *App) beforeRetry(r *journal.Run, task string) error {
+	if live, err := r.Live(); err != nil || !live {
+		return err
+	}
+	post, err := engine.PostOf(r, steps.Implementer.Name, task)
+	if err != nil || post.Workspace == "" {
+		return err
+	}
+	return a.endVisit(context.Background(), r, filepath.Join(visitsOf(r), post.Workspace), false)
+}
+
+// endVisit is takeEdits for one workspace. With retry, edits answer their task's failure.
+func (a *App) endVisit(ctx context.Context, r *journal.Run, note string, retry bool) error {
 	data, err := os.ReadFile(note)
-	if errors.Is(err, os.ErrNotExist) { // a resume has ended it
+	if errors.Is(err, os.ErrNotExist) { // there was none, or it has ended
 		return nil
 	}
 	var visit visited
 	if err = cmp.Or(err, json.Unmarshal(data, &visit)); err != nil {
 		return errors.Join(err, os.Remove(note))
 	}
-	if err := a.handOver(ctx, r, visit); err != nil {
+	if err := a.handOver(ctx, r, visit, retry); err != nil {
 		return err
 	}
 	if err := os.Remove(note); err != nil || visit.Holder != visitor {
@@ -258,7 +270,7 @@ func (a *App) endVisit(ctx context.Context, r *journal.Run, note string) error {
 	return a.journal.Release(r.ID, visitor)
 }
 
-func (a *App) handOver(ctx context.Context, r *journal.Run, visit visited) error {
+func (a *App) handOver(ctx context.Context, r *journal.Run, visit visited, retry bool) error {
 	pool, err := a.pool()
 	if err != nil {
 		return err
@@ -288,7 +300,7 @@ func (a *App) handOver(ctx context.Context, r *journal.Run, visit visited) error
 	}
 	open, err := r.OpenQuestions()
 	for _, q := range open {
-		if q.Kind.Fails() && q.Task == visit.Task && q.Task != "" && slices.Contains(q.Options, engine.Retry) {
+		if retry && q.Kind.Fails() && q.Task == visit.Task && q.Task != "" && slices.Contains(q.Options, engine.Retry) {
 			err = errors.Join(err, r.Post(journal.Message{Kind: journal.Answer, Question: q.Number, Option: engine.Retry, Channel: journal.ByOpen}))
 		}
 	}
