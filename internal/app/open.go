@@ -33,6 +33,7 @@ type Visit struct {
 	app  *App
 	run  *journal.Run
 	lock *journal.Lock
+	note string // the file that holds its visited
 }
 
 // visited is what is kept of a visit until the run has taken its edits.
@@ -98,7 +99,7 @@ func taskToVisit(s status.Run, id string, chat bool) (status.Task, error) {
 	switch {
 	case id == "" && len(failed) == 1:
 		id = failed[0]
-	case id == "" && len(ids) == 1:
+	case id == "" && len(ids) == 1 && (chat || unfinished(s.Tasks[0]) || s.Tasks[0].State == journal.TaskDone):
 		id = ids[0]
 	case id == "" && (len(failed) > 1 || chat):
 		return status.Task{}, fault.New("%s has several tasks to choose from", s.ID).Remedy("Name one of %s.", text.Some(text.Union(failed, ids)))
@@ -148,8 +149,8 @@ func (v *Visit) enter(ctx context.Context, t status.Task, chat bool) error {
 		}
 		v.Chat, v.Env = player.Info().Chat(post.ID), append(v.Env, cast.cfg.Agents[post.Agent].Env.Expand(v.Env)...)
 	}
-	note := filepath.Join(visitsOf(r), ws.Name)
-	if _, err := os.Stat(note); err == nil { // the edits of an earlier visit are still there
+	v.note = filepath.Join(visitsOf(r), ws.Name)
+	if _, err := os.Stat(v.note); err == nil { // the edits of an earlier visit are still there
 		return nil
 	}
 	visit := visited{Lease: lease, Resumes: post.Unfinished}
@@ -163,7 +164,7 @@ func (v *Visit) enter(ctx context.Context, t status.Task, chat bool) error {
 		visit.From, err = snap.Commit, a.repo.Pin(ctx, r.ID, snap.Commit)
 	}
 	data, _ := json.Marshal(visit) // only strings
-	return cmp.Or(err, os.MkdirAll(visitsOf(r), 0o700), os.WriteFile(note, data, 0o600))
+	return cmp.Or(err, os.MkdirAll(visitsOf(r), 0o700), os.WriteFile(v.note, data, 0o600))
 }
 
 // lease returns the task's own, or else the visitor's.
@@ -220,31 +221,56 @@ func (v *Visit) Close(ctx context.Context, over bool) error {
 	if !v.Live || !over {
 		return nil
 	}
-	return v.app.takeEdits(context.WithoutCancel(ctx), v.run)
+	err := v.app.endVisit(context.WithoutCancel(ctx), v.run, v.note, true)
+	if err == nil {
+		v.Live, err = v.run.Live() // it may have stopped meanwhile
+	}
+	return err
 }
 
 // takeEdits hands a run what the user has changed in the workspaces that they visited.
 func (a *App) takeEdits(ctx context.Context, r *journal.Run) error {
 	notes, _ := filepath.Glob(filepath.Join(visitsOf(r), "*")) // the pattern is sound
 	for _, note := range notes {
-		var visit visited
-		data, err := os.ReadFile(note)
-		if err = cmp.Or(err, json.Unmarshal(data, &visit)); err == nil {
-			err = a.handOver(ctx, r, visit)
-		}
-		if err = cmp.Or(err, os.Remove(note)); err != nil {
+		if err := a.endVisit(ctx, r, note, true); err != nil {
 			return err
-		}
-		if visit.Holder == visitor {
-			if err := a.journal.Release(r.ID, visitor); err != nil {
-				return err
-			}
 		}
 	}
 	return nil
 }
 
-func (a *App) handOver(ctx context.Context, r *journal.Run, visit visited) error {
+// beforeRetry hands a live run the edits to a failed task, which its next attempt would wipe out.
+func (a *App) beforeRetry(r *journal.Run, task string) error {
+	if live, err := r.Live(); err != nil || !live {
+		return err
+	}
+	post, err := engine.PostOf(r, steps.Implementer.Name, task)
+	if err != nil || post.Workspace == "" {
+		return err
+	}
+	return a.endVisit(context.Background(), r, filepath.Join(visitsOf(r), post.Workspace), false)
+}
+
+// endVisit is takeEdits for one workspace. With retry, edits answer their task's failure.
+func (a *App) endVisit(ctx context.Context, r *journal.Run, note string, retry bool) error {
+	data, err := os.ReadFile(note)
+	if errors.Is(err, os.ErrNotExist) { // there was none, or it has ended
+		return nil
+	}
+	var visit visited
+	if err = cmp.Or(err, json.Unmarshal(data, &visit)); err != nil {
+		return errors.Join(err, os.Remove(note))
+	}
+	if err := a.handOver(ctx, r, visit, retry); err != nil {
+		return err
+	}
+	if err := os.Remove(note); err != nil || visit.Holder != visitor {
+		return err
+	}
+	return a.journal.Release(r.ID, visitor)
+}
+
+func (a *App) handOver(ctx context.Context, r *journal.Run, visit visited, retry bool) error {
 	pool, err := a.pool()
 	if err != nil {
 		return err
@@ -274,7 +300,7 @@ func (a *App) handOver(ctx context.Context, r *journal.Run, visit visited) error
 	}
 	open, err := r.OpenQuestions()
 	for _, q := range open {
-		if q.Kind.Fails() && q.Task == visit.Task && q.Task != "" && slices.Contains(q.Options, engine.Retry) {
+		if retry && q.Kind.Fails() && q.Task == visit.Task && q.Task != "" && slices.Contains(q.Options, engine.Retry) {
 			err = errors.Join(err, r.Post(journal.Message{Kind: journal.Answer, Question: q.Number, Option: engine.Retry, Channel: journal.ByOpen}))
 		}
 	}
