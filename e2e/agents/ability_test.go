@@ -15,7 +15,7 @@ func TestToolsComeOnlyWithTheirAbility(t *testing.T) {
 		"claude": {"Agent": role.Delegate, "WebFetch": role.SearchWeb, "WebSearch": role.SearchWeb},
 		"codex":  {"spawn_agent": role.Delegate, "web__run": role.SearchWeb},
 	}
-	eachAgent(t, func(h *harness) {
+	claudeAndCodex(t, func(h *harness) {
 		if h.name == "codex" {
 			// Codex offers search only where the provider, the file's last table, has it.
 			h.editCodexConfig(func(config string) string { return config + "supports_standalone_web_search = true\n" })

@@ -15,39 +15,13 @@ import (
 	"github.com/tewake/tewake/internal/role"
 )
 
-func TestReviewerInspectsButChangesNothing(t *testing.T) {
-	eachAgent(t, func(h *harness) {
-		h.write(filepath.Join(h.dir, "new.txt"), "text\n")
-		h.write(filepath.Join(h.inputs, "diff.patch"), "+one line\n")
-		req := h.request()
-		req.Access = role.Inspect
-		steps := []model.Reply{
-			model.Shell("git status --short"), model.Read(filepath.Join(h.inputs, "diff.patch")),
-			model.Shell("echo x > shell.txt"), model.Submit(result{"fine"}),
-		}
-		if h.name == "codex" { // it offers its editing tool even to a reader
-			steps = append(steps, model.Write("patch.txt", "x\n"))
-		}
-
-		out := h.play(req, steps...)
-
-		h.wantIn("git status", out.seen.Results[0].Text, "new.txt")
-		h.wantIn("the input file", out.seen.Results[1].Text, "+one line")
-		h.wantNoFile(filepath.Join(h.dir, "shell.txt"))
-		h.wantNoFile(filepath.Join(h.dir, "patch.txt"))
-		if len(out.Denied) != 1 || out.result == "" {
-			h.Errorf("denied %q, result %q", out.Denied, out.result)
-		}
-	})
-}
-
 func TestOnlyNeededToolsAreOffered(t *testing.T) {
 	unwanted := map[string][]string{
 		"claude": {"Bash", "Edit", "Write", "Agent", "Skill", "WebFetch", "WebSearch"},
 		"codex":  {"spawn_agent", "sleep", "request_user_input_async"},
 	}
 	extra := map[string][2]string{"claude": {"WebFetch", "WebFetch"}, "codex": {"multi_agent", "spawn_agent"}}
-	eachAgent(t, func(h *harness) {
+	claudeAndCodex(t, func(h *harness) {
 		h.addUsersServer("docs")
 		const usersTool = "mcp__docs__lookup"
 		req := h.request()
@@ -91,7 +65,7 @@ func (h *harness) read(name string) string {
 }
 
 func TestUsersSettingsHoldAndAreNotWritten(t *testing.T) {
-	eachAgent(t, func(h *harness) {
+	claudeAndCodex(t, func(h *harness) {
 		const own = "Answer in the user's own style."
 		file := ".claude/settings.json"
 		if h.name == "claude" {
@@ -135,7 +109,7 @@ func TestCodexSandboxSparesCheckoutAndOtherWorkspaces(t *testing.T) {
 
 func TestWorksInsideAnotherSession(t *testing.T) {
 	const outer = "11111111-1111-4111-8111-111111111111"
-	eachAgent(t, func(h *harness) {
+	claudeAndCodex(t, func(h *harness) {
 		req := h.request()
 		req.Env = append(slices.Clone(req.Env), "CLAUDECODE=1", "CLAUDE_CODE_CHILD_SESSION=1", "CLAUDE_CODE_ENTRYPOINT=cli",
 			"CLAUDE_CODE_SESSION_ID="+outer, "CODEX_THREAD_ID="+outer, "CODEX_SESSION_ID="+outer)

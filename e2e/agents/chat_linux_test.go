@@ -22,7 +22,7 @@ import (
 )
 
 func TestChatOpensAHeadlessConversation(t *testing.T) {
-	eachAgent(t, func(h *harness) {
+	claudeAndCodex(t, func(h *harness) {
 		const wanted, later = "WantedConversation", "LaterConversation"
 		id := h.play(h.request(), model.Say(wanted)).Conversation.ID
 		h.play(h.request(), model.Say(later))

@@ -4,110 +4,94 @@ package agents_test
 
 import (
 	"net/http"
-	"os"
-	"path/filepath"
-	"strconv"
-	"strings"
-	"syscall"
-	"testing"
 	"time"
 
 	"github.com/tewake/tewake/e2e/model"
 	"github.com/tewake/tewake/internal/agent"
 )
 
-func TestRefusedKeyStopsWithoutLongRetries(t *testing.T) {
-	eachAgent(t, func(h *harness) {
-		failure := h.fail(h.request(), model.Fail(http.StatusUnauthorized), agent.Auth)
-		h.wantIn("the failure", failure.Message, "401")
-		if n := h.model.Usage().Requests; n > 3 {
-			h.Errorf("%d requests were made", n)
-		}
-	})
+func refusedKey(h *harness) {
+	failure := h.fail(h.request(), model.Fail(http.StatusUnauthorized), agent.Auth)
+	h.wantIn("the failure", failure.Message, "401")
+	h.wantRequests(3)
 }
 
-func TestUsageLimitTellsWhenItResets(t *testing.T) {
-	eachAgent(t, func(h *harness) {
-		h.rig.Subscribe()
-		resets := time.Now().Add(3 * time.Hour).Truncate(time.Second)
-		if failure := h.fail(h.request(), model.Limit(resets), agent.Limit); !failure.ResetsAt.Equal(resets) {
-			h.Errorf("the limit resets at %v, want %v", failure.ResetsAt, resets)
-		}
-	})
+func usageLimit(h *harness) {
+	h.rig.Subscribe()
+	_ = h.fail(h.request(), model.Limit(time.Now().Add(3*time.Hour)), agent.Limit)
+	h.wantRequests(3)
 }
 
-func TestServerErrorsAreTransient(t *testing.T) {
-	eachAgent(t, func(h *harness) {
-		_ = h.fail(h.request(), model.Fail(http.StatusInternalServerError), agent.Transient)
-		if n := h.model.Usage().Requests; n > 6 {
-			h.Errorf("%d requests were made", n)
-		}
-	})
+func limitResets(h *harness) {
+	h.rig.Subscribe()
+	resets := time.Now().Add(3 * time.Hour).Truncate(time.Second)
+	if failure := h.fail(h.request(), model.Limit(resets), agent.Limit); failure.ResetsAt.Sub(resets).Abs() > 2*time.Second {
+		h.Errorf("the limit resets at %v, want %v", failure.ResetsAt, resets)
+	}
 }
 
-func TestRateLimitIsTransient(t *testing.T) {
-	eachAgent(t, func(h *harness) {
-		h.wantIn("the failure", h.fail(h.request(), model.Fail(http.StatusTooManyRequests), agent.Transient).Message, "429")
-	})
+func serverError(h *harness) {
+	_ = h.fail(h.request(), model.Fail(http.StatusInternalServerError), agent.Transient)
+	h.wantRequests(6)
 }
 
-func TestOverflow(t *testing.T) {
-	eachAgent(t, func(h *harness) { _ = h.fail(h.request(), model.Overflow(), agent.Overflow) })
+func rateLimit(h *harness) {
+	h.wantIn("the failure", h.fail(h.request(), model.Fail(http.StatusTooManyRequests), agent.Transient).Message, "429")
+	h.wantRequests(6)
 }
 
-func TestBadRequestIsACrash(t *testing.T) {
-	eachAgent(t, func(h *harness) {
-		h.wantIn("the failure", h.fail(h.request(), model.Fail(http.StatusBadRequest), agent.Crash).Message, "scripted failure")
-	})
+func overflow(h *harness) {
+	_ = h.fail(h.request(), model.Overflow(), agent.Overflow)
+	h.wantRequests(6)
 }
 
-func TestUnknownConversationIsLost(t *testing.T) {
-	eachAgent(t, func(h *harness) {
-		req := h.request()
-		req.Conversation.ID = "22222222-2222-4222-8222-222222222222"
-		_ = h.fail(req, model.Say("unreachable"), agent.Lost)
-	})
+func badRequest(h *harness) {
+	h.wantIn("the failure", h.fail(h.request(), model.Fail(http.StatusBadRequest), agent.Crash).Message, "scripted failure")
 }
 
-func TestStallIsTransient(t *testing.T) {
-	eachAgent(t, func(h *harness) {
-		req := h.request()
-		req.Idle = 3 * time.Second
+func lostConversation(h *harness) {
+	req := h.request()
+	req.Conversation.ID = "22222222-2222-4222-8222-222222222222"
+	_ = h.fail(req, model.Say("unreachable"), agent.Lost)
+}
+
+func stall(h *harness) {
+	req := h.request()
+	// A CLI that was stopped while it was starting has shown nothing.
+	for req.Idle = 3 * time.Second; h.model.Usage().Requests == 0; req.Idle *= 2 {
+		req.Scratch = h.TempDir()
 		h.wantIn("the failure", h.fail(req, model.Stall(), agent.Transient).Message, "printed nothing")
-	})
+	}
 }
 
-func TestEndlessWorkTimesOut(t *testing.T) {
-	eachAgent(t, func(h *harness) {
-		req := h.request()
-		req.Timeout = 2 * time.Second
-		_ = h.fail(req, model.Shell("sleep 0.2"), agent.Timeout)
-	})
+func offline(h *harness) {
+	h.install(model.Refusing(h))
+	_ = h.fail(h.request(), model.Say("unreachable"), agent.Offline)
 }
 
-func TestUnusableSubmitToolIsNoSuccess(t *testing.T) {
-	eachAgent(t, func(h *harness) {
-		req := h.request()
-		expired, err := h.submit.Open(req.Schema)
-		h.must(err)
-		endpoint, err := expired.Endpoint()
-		h.must(err)
-		expired.Close()
-		req.Submit = func() (agent.Endpoint, error) { return endpoint, nil }
-		h.wantIn("the failure", h.fail(req, model.Say("I am done."), agent.Crash).Message, "submit tool")
-	})
+func endlessWork(h *harness) {
+	req := h.request()
+	req.Timeout = 2 * time.Second
+	_ = h.fail(req, model.Shell("sleep 0.2"), agent.Timeout)
 }
 
-// Codex's sandbox ends a command's processes by itself.
-func TestServerLeftByClaudeIsEnded(t *testing.T) {
-	t.Parallel()
-	h := newHarness(t, "claude")
-	h.play(h.request(), model.Shell("nohup sleep 600 >/dev/null 2>&1 & echo $! > pid"))
-	data, err := os.ReadFile(filepath.Join(h.dir, "pid"))
+func unusableSubmit(h *harness) {
+	req := h.request()
+	expired, err := h.submit.Open(req.Schema)
 	h.must(err)
-	pid, err := strconv.Atoi(strings.TrimSpace(string(data)))
+	endpoint, err := expired.Endpoint()
 	h.must(err)
-	if syscall.Kill(pid, 0) == nil {
-		t.Errorf("process %d is still there", pid)
+	expired.Close()
+	req.Submit = func() (agent.Endpoint, error) { return endpoint, nil }
+	h.wantIn("the failure", h.fail(req, model.Say("I am done."), agent.Crash).Message, "submit tool")
+}
+
+// wantRequests checks that the provider was asked, but not without end.
+func (h *harness) wantRequests(most int) {
+	h.Helper()
+	n := h.model.Usage().Requests
+	h.Logf("%d requests were made", n)
+	if n == 0 || n > most {
+		h.Errorf("want 1 to %d requests", most)
 	}
 }

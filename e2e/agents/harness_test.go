@@ -1,7 +1,5 @@
 //go:build e2e
 
-// Package agents_test runs each adapter on its real CLI, against the scripted
-// model server.
 package agents_test
 
 import (
@@ -12,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -20,14 +19,11 @@ import (
 	"github.com/tewake/tewake/e2e/model"
 	"github.com/tewake/tewake/e2e/rig"
 	"github.com/tewake/tewake/internal/agent"
-	"github.com/tewake/tewake/internal/agent/claude"
-	"github.com/tewake/tewake/internal/agent/codex"
+	"github.com/tewake/tewake/internal/agent/stream"
 	"github.com/tewake/tewake/internal/proc"
 	"github.com/tewake/tewake/internal/role"
 	"github.com/tewake/tewake/internal/submit"
 )
-
-var adapters = map[string]agent.Agent{"claude": claude.New(), "codex": codex.New()}
 
 const schema = `{"type":"object","properties":{"summary":{"type":"string"}},"required":["summary"]}`
 
@@ -51,9 +47,10 @@ type harness struct {
 	last   *model.Request
 }
 
-func eachAgent(t *testing.T, test func(*harness)) {
+// claudeAndCodex runs a test that knows the settings and tools of those two CLIs.
+func claudeAndCodex(t *testing.T, test func(*harness)) {
 	t.Parallel()
-	for _, name := range rig.Agents {
+	for _, name := range []string{"claude", "codex"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			test(newHarness(t, name))
@@ -62,7 +59,7 @@ func eachAgent(t *testing.T, test func(*harness)) {
 }
 
 func newHarness(t *testing.T, name string) *harness {
-	h := &harness{T: t, name: name, agent: adapters[name]}
+	h := &harness{T: t, name: name, agent: rig.Lookup(name).Adapter}
 	h.model = model.Start(t, func(req *model.Request) model.Reply {
 		h.mu.Lock()
 		script := h.script
@@ -70,24 +67,32 @@ func newHarness(t *testing.T, name string) *harness {
 		h.mu.Unlock()
 		return script(req)
 	})
-	h.rig = rig.New(t, name, h.model)
 	t.Cleanup(func() { h.must(h.submit.Close()) })
+	h.install(h.model)
+	return h
+}
 
-	pool := filepath.Join(h.rig.Home, ".cache", "tewake", "my 作業")
-	h.dir, h.inputs, h.checkout = filepath.Join(pool, "work"), filepath.Join(pool, "inputs"), filepath.Join(h.rig.Home, "project")
-	for _, dir := range []string{h.dir, h.inputs, h.checkout} {
-		h.must(os.MkdirAll(dir, 0o755))
-	}
-	git := exec.Command("git", "init", "--quiet", h.dir)
+// install gives the harness a fresh account, whose agent talks to provider.
+func (h *harness) install(provider *model.Server) {
+	h.rig = rig.New(h.T, h.name, provider)
+	h.dir = h.newWorkspace("work")
+	h.inputs, h.checkout = filepath.Join(filepath.Dir(h.dir), "inputs"), filepath.Join(h.rig.Home, "project")
+	h.must(errors.Join(os.Mkdir(h.inputs, 0o755), os.Mkdir(h.checkout, 0o755)))
+	h.Cleanup(h.wantNoProcess)
+}
+
+func (h *harness) newWorkspace(name string) string {
+	dir := filepath.Join(h.rig.Home, ".cache", "tewake", "my 作業", name)
+	git := exec.Command("git", "init", "--quiet", dir)
 	git.Env = h.rig.Env
 	h.must(git.Run())
-	return h
+	return dir
 }
 
 // request returns an implementer's turn, for the test to adjust.
 func (h *harness) request() agent.Request {
 	return agent.Request{
-		Role: "implementer", Access: role.Write, Model: h.agent.Info().Models[role.Standard],
+		Role: "implementer", Access: role.Write, Writes: []string{"**"}, Tier: role.Standard, Model: h.agent.Info().Models[role.Standard],
 		System: "You are the role under test.", Prompt: "Do the work.", Schema: json.RawMessage(schema),
 		Dir: h.dir, Inputs: h.inputs, Checkout: h.checkout, Scratch: h.TempDir(),
 		Procs: proc.NewOwner(h.TempDir()), Env: h.rig.Env, Timeout: 3 * time.Minute,
@@ -97,10 +102,11 @@ func (h *harness) request() agent.Request {
 // outcome is all that came of a turn.
 type outcome struct {
 	agent.Response
-	err    error
-	result string         // empty if there was no valid one
-	log    string         // the transcript, described
-	seen   *model.Request // the last request that the model got
+	err     error
+	result  string         // empty if there was no valid one
+	log     string         // the transcript, described
+	printed int            // the transcript's size
+	seen    *model.Request // the last request that the model got
 }
 
 func (h *harness) run(ctx context.Context, req agent.Request, script model.Script) outcome {
@@ -114,6 +120,9 @@ func (h *harness) run(ctx context.Context, req agent.Request, script model.Scrip
 	if req.Submit == nil {
 		req.Submit = slot.Endpoint
 	}
+	if req.Access != role.Write {
+		req.Writes = nil
+	}
 	var transcript bytes.Buffer
 	req.Transcript = &transcript
 
@@ -121,7 +130,11 @@ func (h *harness) run(ctx context.Context, req agent.Request, script model.Scrip
 	out.Response, out.err = h.agent.Run(ctx, req)
 	submitted, _ := slot.Result(out.Final)
 	out.result = string(submitted)
+	out.printed = transcript.Len()
 	for line := range bytes.Lines(transcript.Bytes()) {
+		if len(line) > stream.MaxLine {
+			continue
+		}
 		for _, text := range h.agent.Describe(line) {
 			out.log += text + "\n"
 		}
@@ -179,5 +192,19 @@ func (h *harness) wantNoFile(path string) {
 	h.Helper()
 	if _, err := os.Stat(path); err == nil {
 		h.Errorf("%s was created", path)
+	}
+}
+
+// wantOnly checks what the workspace's top folder holds.
+func (h *harness) wantOnly(want ...string) {
+	h.Helper()
+	entries, err := os.ReadDir(h.dir)
+	h.must(err)
+	var names []string
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	if slices.Sort(want); !slices.Equal(names, want) {
+		h.Errorf("the workspace holds %v, want %v", names, want)
 	}
 }

@@ -11,6 +11,11 @@ import (
 // messages is Anthropic's protocol, with the tools of Claude Code.
 type messages struct{}
 
+func init() {
+	speak("POST /v1/messages", messages{})
+	fixed("POST /v1/messages/count_tokens", `{"input_tokens": 1}`)
+}
+
 // lineNumber is what the Read tool puts before each line.
 var lineNumber = regexp.MustCompile(`(?m)^ *\d+\t`)
 

@@ -14,6 +14,8 @@ type Reply struct {
 	tool   string // of an MCP server
 	status int
 	resets time.Time
+
+	otherwise *Reply
 }
 
 type action int
@@ -71,3 +73,10 @@ func Limit(resets time.Time) Reply { return Reply{action: limit, resets: resets}
 
 // Stall opens the stream and sends nothing until the CLI goes away.
 func Stall() Reply { return Reply{action: stall} }
+
+// Or returns a reply that is the call r if the CLI offers its tool, and the
+// call other if not.
+func (r Reply) Or(other Reply) Reply {
+	r.otherwise = &other
+	return r
+}

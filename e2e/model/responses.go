@@ -13,6 +13,8 @@ import (
 // those from JavaScript, which they pass to one tool, exec.
 type responses struct{}
 
+func init() { speak("POST /v1/responses", responses{}) }
+
 type codexTool struct {
 	Name        string      `json:"name"`
 	Description string      `json:"description"`

@@ -1,5 +1,5 @@
-// Package model is a scripted stand-in for a model's provider. It speaks
-// Anthropic Messages and OpenAI Responses on loopback, so that real agent CLIs
+// Package model is a scripted stand-in for a model's provider. It speaks the
+// providers' protocols on loopback, one to a file, so that real agent CLIs
 // can be tested. No model is involved: a test's function decides every reply.
 package model
 
@@ -37,6 +37,7 @@ type Server struct {
 // not overlap, and a request that failed or stalled costs none.
 type Usage struct {
 	Requests              int
+	Bytes                 int // of all requests, uncompressed
 	Input, Cached, Output int64
 }
 
@@ -49,16 +50,30 @@ type wire interface {
 	refuse(w http.ResponseWriter, reply Reply)
 }
 
+// routes holds the endpoints by their pattern for http.ServeMux. Each
+// protocol's file adds its own, in init.
+var routes = map[string]func(*Server) http.Handler{}
+
+// speak makes every server play its script at pattern.
+func speak(pattern string, protocol wire) {
+	routes[pattern] = func(s *Server) http.Handler { return s.handler(protocol) }
+}
+
+// fixed makes every server answer pattern with the same JSON.
+func fixed(pattern, body string) {
+	routes[pattern] = func(*Server) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, http.StatusOK, body) })
+	}
+}
+
 // Start serves script until the test ends. A request that offers no tools is a
 // CLI's own side request: it gets fixed text, and script never sees it.
 func Start(t testing.TB, script Script) *Server {
 	s := &Server{t: t, script: script, closing: make(chan struct{})}
 	mux := http.NewServeMux()
-	mux.Handle("POST /v1/messages", s.handler(messages{}))
-	mux.Handle("POST /v1/responses", s.handler(responses{}))
-	mux.HandleFunc("POST /v1/messages/count_tokens", func(w http.ResponseWriter, _ *http.Request) {
-		writeJSON(w, http.StatusOK, `{"input_tokens": 1}`)
-	})
+	for pattern, handler := range routes {
+		mux.Handle(pattern, handler(s))
+	}
 	server := httptest.NewServer(mux)
 	s.URL = server.URL
 	t.Cleanup(func() {
@@ -79,6 +94,7 @@ func (s *Server) charge(u Usage) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.usage.Requests += u.Requests
+	s.usage.Bytes += u.Bytes
 	s.usage.Input += u.Input
 	s.usage.Cached += u.Cached
 	s.usage.Output += u.Output
@@ -103,7 +119,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request, protocol wire, bo
 		return fmt.Errorf("read request: %w", err)
 	}
 	req.Size = len(body)
-	s.charge(Usage{Requests: 1})
+	s.charge(Usage{Requests: 1, Bytes: len(body)})
 	reply := Say("This text is scripted.")
 	if len(req.Tools) > 0 {
 		reply = s.script(req)
@@ -123,7 +139,12 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request, protocol wire, bo
 		// The amounts vary, so that a total cannot come out right by chance.
 		cost := Usage{Input: int64(len(body) / 16), Cached: int64(len(body) / 8), Output: int64(len(reply.text)/4 + 5)}
 		s.charge(cost)
-		return protocol.answer(events{w}, fmt.Sprintf("scripted_%d", s.serial.Add(1)), req, reply, cost)
+		id := fmt.Sprintf("scripted_%d", s.serial.Add(1))
+		err := protocol.answer(events{w}, id, req, reply, cost)
+		if err != nil && reply.otherwise != nil {
+			return protocol.answer(events{w}, id, req, *reply.otherwise, cost)
+		}
+		return err
 	}
 	return nil
 }

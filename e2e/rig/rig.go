@@ -4,24 +4,21 @@
 package rig
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
 	"testing"
 
 	"github.com/tewake/tewake/e2e/model"
-	"github.com/tewake/tewake/internal/proc"
 )
-
-// Agents names the CLIs that scripts/e2e installs.
-var Agents = []string{"claude", "codex"}
 
 // Rig is one user's account, with one agent CLI installed.
 type Rig struct {
 	Env  []string // the whole environment
 	Home string
 	Bin  string // the one folder on PATH; a test may add programs to it
+
+	Agent Agent
 
 	t testing.TB
 }
@@ -30,14 +27,18 @@ type Rig struct {
 // scripts/e2e has not installed the agent.
 func New(t testing.TB, agent string, server *model.Server) *Rig {
 	t.Helper()
+	known, ok := registered[agent]
+	if !ok {
+		t.Fatalf("rig: no environment is known for %q", agent)
+	}
 	root := t.TempDir()
-	r := &Rig{Home: filepath.Join(root, "home"), Bin: filepath.Join(root, "bin"), t: t}
+	r := &Rig{Home: filepath.Join(root, "home"), Bin: filepath.Join(root, "bin"), Agent: known, t: t}
 	// Codex does not work fully if its home lies in TMPDIR.
 	tmp := filepath.Join(root, "tmp")
 	for _, dir := range []string{r.Home, r.Bin, tmp} {
 		r.must(os.Mkdir(dir, 0o755))
 	}
-	r.linkTools(agent)
+	r.linkTools()
 	r.Env = []string{
 		"HOME=" + r.Home, "PATH=" + r.Bin, "TMPDIR=" + tmp, "SHELL=" + filepath.Join(r.Bin, "bash"),
 		"LANG=C.UTF-8", "GIT_CONFIG_NOSYSTEM=1",
@@ -50,48 +51,17 @@ func New(t testing.TB, agent string, server *model.Server) *Rig {
 		config = "Library/Application Support"
 	}
 	r.WriteFile(config+"/go/telemetry/mode", "off")
-
-	switch agent {
-	case "claude":
-		r.Env = append(r.Env, "ANTHROPIC_BASE_URL="+server.URL, "ANTHROPIC_API_KEY="+Key,
-			"DISABLE_TELEMETRY=1", "DISABLE_ERROR_REPORTING=1", "DISABLE_AUTOUPDATER=1",
-			"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
-	case "codex":
-		r.Env = append(r.Env, "SCRIPTED_API_KEY="+Key)
-		r.WriteFile(".codex/config.toml", fmt.Sprintf(codexConfig, server.URL))
-	default:
-		t.Fatalf("rig: no environment is known for %q", agent)
-	}
+	known.Setup(r, server.URL)
 	return r
 }
 
 // Key is the dummy credential that the agent is given.
 const Key = "dummy-key-of-the-scripted-model"
 
-const codexConfig = `model_provider = "scripted"
-check_for_update_on_startup = false
-allow_login_shell = false # it would bring back the machine's own PATH
-
-[analytics]
-enabled = false
-
-[features]
-plugins = false
-shell_snapshot = false
-
-[model_providers.scripted]
-name = "scripted"
-base_url = "%s/v1"
-env_key = "SCRIPTED_API_KEY"
-wire_api = "responses"
-request_max_retries = 0 # leaves the retries that Codex reports
-`
-
-// Subscribe logs Claude Code in with a dummy subscription in place of its API
-// key, which it needs to heed model.Limit. It changes nothing for other agents.
+// Subscribe logs the agent in with a dummy subscription, if it has such a login.
 func (r *Rig) Subscribe() {
-	if proc.Getenv(r.Env, "ANTHROPIC_API_KEY") != "" {
-		r.Env = append(proc.Without(r.Env, "ANTHROPIC_API_KEY"), "CLAUDE_CODE_OAUTH_TOKEN="+Key)
+	if r.Agent.Subscribe != nil {
+		r.Agent.Subscribe(r)
 	}
 }
 

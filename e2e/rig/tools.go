@@ -17,9 +17,9 @@ var (
 
 // linkTools fills Bin. The agent comes from the project's own .tools folder,
 // never from PATH.
-func (r *Rig) linkTools(agent string) {
+func (r *Rig) linkTools() {
 	r.t.Helper()
-	r.link(agent, r.Installed("bin/"+agent))
+	r.link(r.Agent.Program(), r.Installed("bin/"+r.Agent.Program()))
 	for _, name := range []string{"go", "gofmt"} {
 		r.link(name, filepath.Join(r.goEnv("GOROOT"), "bin", name))
 	}
@@ -49,6 +49,20 @@ func (r *Rig) Borrow(names ...string) {
 		r.must(err)
 		r.link(name, path)
 	}
+}
+
+// Wrap puts a shell script in the place of the agent's program, which the
+// script finds in $real.
+func (r *Rig) Wrap(script string) {
+	r.t.Helper()
+	// The program keeps its name, by which some choose what to do.
+	path, moved := filepath.Join(r.Bin, r.Agent.Program()), filepath.Join(r.t.TempDir(), r.Agent.Program())
+	r.must(os.Rename(path, moved))
+	// A file that this process had open for writing could be busy when it is
+	// run, since a parallel test's fork inherits the descriptor.
+	write := exec.Command("sh", "-c", `cat >"$0" && chmod +x "$0"`, path)
+	write.Stdin = strings.NewReader("#!/bin/sh\nreal='" + moved + "'\n" + script + "\n")
+	r.must(write.Run())
 }
 
 // AddNode makes node and npm work, with no registry.
