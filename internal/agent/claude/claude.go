@@ -22,6 +22,7 @@ func (claude) Info() agent.Info {
 		Program: program,
 		Install: "npm install -g @anthropic-ai/claude-code",
 		Login:   "claude auth login",
+		Tested:  "2.1.358",
 		Models:  map[role.Tier]string{role.Deep: "opus", role.Standard: "sonnet", role.Fast: "haiku"},
 		Chat:    func(conversation string) []string { return []string{program, "--resume=" + conversation} },
 	}

@@ -19,6 +19,7 @@ const (
 	success  = `{"type":"result","result":"Hit a 401 and a usage limit."}`
 	rejected = `{"type":"rate_limit_event","rate_limit_info":{"status":"rejected","resetsAt":1900000000}}`
 	retry500 = `{"type":"system","subtype":"api_retry","error":"server_error","error_status":500}`
+	noAnswer = `{"type":"system","subtype":"api_retry","error":"unknown","error_status":null}`
 	retry401 = `{"type":"system","subtype":"api_retry","error":"authentication_failed","error_status":401}`
 	spoke    = `{"type":"assistant","message":{"id":"m1","usage":{"input_tokens":10,"output_tokens":1},"content":[{"type":"text","text":"Hello."}]}}`
 )
@@ -53,7 +54,9 @@ func TestOutcomes(t *testing.T) {
 		"not logged in":      {[]string{started, apiError("authentication_failed", 0)}, agent.Auth},
 		"endless retries":    {slices.Repeat([]string{retry500}, maxRetries), agent.Transient},
 		"rate limit":         {[]string{started, apiError("rate_limit", 429)}, agent.Transient},
-		"unreachable":        {[]string{started, apiError("unknown", 0)}, agent.Transient},
+		"unreachable":        {[]string{started, apiError("unknown", 0)}, agent.Offline},
+		"never connects":     {slices.Repeat([]string{noAnswer}, maxRetries), agent.Offline},
+		"connects at times":  {append([]string{retry500}, slices.Repeat([]string{noAnswer}, maxRetries-1)...), agent.Transient},
 		"no credit":          {[]string{started, apiError("billing_error", 400)}, agent.Limit},
 		"unknown model":      {[]string{started, apiError("model_not_found", 404)}, agent.Crash},
 		"too long":           {[]string{`{"type":"result","is_error":true,"terminal_reason":"prompt_too_long"}`}, agent.Overflow},
@@ -133,6 +136,16 @@ func TestDescribe(t *testing.T) {
 	} {
 		if got := New().Describe([]byte(line)); !slices.Equal(got, want) {
 			t.Errorf("Describe(%s) = %q, want %q", line, got, want)
+		}
+	}
+}
+
+func TestPaidOverageIsNoSubscription(t *testing.T) {
+	for info, want := range map[string]bool{`{"status":"allowed"}`: true, `{"status":"rejected","isUsingOverage":true}`: false} {
+		turn := newTurn(agent.Request{})
+		_ = turn.Line([]byte(`{"type":"rate_limit_event","rate_limit_info":` + info + `}`))
+		if got := turn.response().Usage.Subscription; got != want {
+			t.Errorf("%s: subscription is %v", info, got)
 		}
 	}
 }

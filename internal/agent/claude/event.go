@@ -52,6 +52,7 @@ type result struct {
 	TerminalReason string   `json:"terminal_reason"`
 	StartupFailure string   `json:"startup_failure_reason"`
 	APIStatus      int      `json:"api_error_status"`
+	APIError       string   `json:"api_error"`
 	Denials        []struct {
 		Tool  string    `json:"tool_name"`
 		Input toolInput `json:"tool_input"`

@@ -67,7 +67,7 @@ func arguments(req agent.Request, user setup, servers servers, f files) []string
 	if req.Conversation.ID != "" {
 		args = append(args, "--resume="+req.Conversation.ID)
 	}
-	return args
+	return append(args, req.Args...)
 }
 
 // overrides are settings for one process.

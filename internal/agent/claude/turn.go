@@ -45,6 +45,9 @@ func (t *turn) Line(line []byte) *agent.Failure {
 	case e.Type == "system" && e.Subtype == "init":
 		return t.start(&e)
 	case e.Type == "system" && e.Subtype == "api_retry":
+		if e.ErrorStatus == 0 && e.Error == "unknown" {
+			return t.retries.Unreachable(e.retryReason())
+		}
 		return t.retries.Notice(e.ErrorStatus == http.StatusUnauthorized || e.Error == "authentication_failed", e.retryReason())
 	case e.Type == "rate_limit_event":
 		t.limit = e.RateLimit
@@ -96,6 +99,7 @@ func (t *turn) response() agent.Response {
 		Denied:       t.denied,
 		Warnings:     t.warnings,
 	}
+	resp.Usage.Subscription = t.subscribed()
 	if t.result != nil && !t.result.IsError {
 		resp.Final = t.result.Text
 	}
@@ -117,6 +121,10 @@ func (t *turn) outcome(exit stream.Exit) error {
 	return nil
 }
 
+// subscribed reports whether a flat fee pays. Only a subscription has events
+// about its limits.
+func (t *turn) subscribed() bool { return t.limit.Status != "" && !t.limit.Overage }
+
 func (t *turn) limited() bool { return t.limit.Status == "rejected" && !t.limit.Overage }
 
 func (t *turn) failureKind() agent.FailureKind {
@@ -127,6 +135,8 @@ func (t *turn) failureKind() agent.FailureKind {
 		return agent.Lost
 	case r.TerminalReason == "prompt_too_long", r.TerminalReason == "blocking_limit":
 		return agent.Overflow
+	case r.APIError == "connection_failed":
+		return agent.Offline
 	}
 	switch t.errorClass {
 	case "authentication_failed", "oauth_org_not_allowed":
@@ -142,7 +152,7 @@ func (t *turn) failureKind() agent.FailureKind {
 		return agent.Transient
 	case "unknown":
 		if r.APIStatus == 0 { // the provider was not reached
-			return agent.Transient
+			return agent.Offline
 		}
 	}
 	return stream.KindOfStatus(r.APIStatus)

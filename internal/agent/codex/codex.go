@@ -23,7 +23,8 @@ type codex struct{}
 func (codex) Info() agent.Info {
 	return agent.Info{
 		Program: program, Install: "npm install -g @openai/codex", Login: "codex login", NoCost: true, MaxSystem: maxSystem,
-		Chat: func(conversation string) []string { return []string{program, "resume", "--", conversation} },
+		Tested: "0.177.3",
+		Chat:   func(conversation string) []string { return []string{program, "resume", "--", conversation} },
 	}
 }
 

@@ -18,7 +18,7 @@ var kindOfCode = map[string]agent.FailureKind{
 	"rate_limit_exceeded":               agent.Transient,
 	"server_overloaded":                 agent.Transient,
 	"internal_server_error":             agent.Transient,
-	"http_connection_failed":            agent.Transient,
+	"http_connection_failed":            agent.Offline,
 	"response_stream_connection_failed": agent.Transient,
 	"response_stream_disconnected":      agent.Transient,
 	"response_too_many_failed_attempts": agent.Transient,
@@ -38,7 +38,7 @@ var kindOfWords = []struct {
 	{"high demand", agent.Transient},
 	{"at capacity", agent.Transient},
 	{"stream disconnected", agent.Transient},
-	{"connection failed", agent.Transient},
+	{"connection failed", agent.Offline},
 	{"timed out", agent.Transient},
 }
 

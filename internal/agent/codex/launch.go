@@ -31,6 +31,7 @@ func launch(req agent.Request) (stream.Process, error) {
 	for _, setting := range settings(req, readUserConfig(req), endpoint.URL) {
 		args = append(args, "-c", setting)
 	}
+	args = append(args, req.Args...) // before resume, which knows only some of the flags
 	if req.Model != "" {
 		args = append(args, "--model="+req.Model)
 	}

@@ -46,6 +46,9 @@ func (t *turn) Line(line []byte) *agent.Failure {
 	case "item.started", "item.completed":
 		t.take(&e.Item)
 	case "error":
+		if reason := retryReason(e.Message); strings.HasPrefix(reason, "Connection failed") {
+			return t.retries.Unreachable(reason)
+		}
 		return t.retries.Notice(statusIn(e.Message) == http.StatusUnauthorized, retryReason(e.Message))
 	case "turn.completed":
 		t.completed = true

@@ -13,11 +13,12 @@ import (
 )
 
 const (
-	started   = `{"type":"thread.started","thread_id":"t1"}`
-	spoke     = `{"type":"item.completed","item":{"type":"agent_message","text":"unexpected status 401"}}`
-	completed = `{"type":"turn.completed","usage":{"input_tokens":600,"cached_input_tokens":200,"output_tokens":50}}`
-	retry401  = `{"type":"error","message":"Reconnecting... 1/5 (unexpected status 401 Unauthorized)"}`
-	retry500  = `{"type":"error","message":"Reconnecting... 1/5 (high demand)"}`
+	started      = `{"type":"thread.started","thread_id":"t1"}`
+	spoke        = `{"type":"item.completed","item":{"type":"agent_message","text":"unexpected status 401"}}`
+	completed    = `{"type":"turn.completed","usage":{"input_tokens":600,"cached_input_tokens":200,"output_tokens":50}}`
+	retry401     = `{"type":"error","message":"Reconnecting... 1/5 (unexpected status 401 Unauthorized)"}`
+	noConnection = `{"type":"error","message":"Reconnecting... 1/5 (Connection failed: error sending request)"}`
+	retry500     = `{"type":"error","message":"Reconnecting... 1/5 (high demand)"}`
 )
 
 func failed(message string) string {
@@ -50,6 +51,7 @@ func TestOutcomes(t *testing.T) {
 		"unknown thread":      {exit: unknown, want: agent.Lost},
 		"model echoed stderr": {lines: []string{started}, exit: unknown, want: agent.Crash},
 		"recorded code":       {lines: []string{failed("new words")}, rec: record{code: "context_window_exceeded"}, want: agent.Overflow},
+		"never connects":      {lines: slices.Repeat([]string{noConnection}, maxRetries), want: agent.Offline},
 		"recorded status":     {lines: []string{failed("")}, rec: record{code: "http_connection_failed", status: 404}, want: agent.Crash},
 		"status in words":     {lines: []string{failed("exceeded retry limit, last status: 429")}, want: agent.Transient},
 		"no key":              {lines: []string{failed("Missing environment variable: `K`.")}, rec: record{code: "other"}, want: agent.Auth},

@@ -26,7 +26,7 @@ func (p program) Run(ctx context.Context, req agent.Request) (agent.Response, er
 		return resp, fmt.Errorf("encode request: %w", err)
 	}
 	var last lastLine
-	exit, err := stream.Run(ctx, req, stream.Process{Args: p, Env: req.Env, Stdin: string(in) + "\n"}, &last)
+	exit, err := stream.Run(ctx, req, stream.Process{Args: slices.Concat(p, req.Args), Env: req.Env, Stdin: string(in) + "\n"}, &last)
 	out := last.output
 	if out != nil {
 		resp.Usage = out.Usage.convert()

@@ -40,7 +40,7 @@ func KindOfStatus(status int) agent.FailureKind {
 type Retries struct {
 	Max int // notices in a row at which to stop
 
-	notices, unauthorized int
+	notices, unauthorized, unreachable int
 }
 
 // Notice counts the CLI's notice that a request failed and will be repeated.
@@ -53,11 +53,20 @@ func (r *Retries) Notice(unauthorized bool, reason string) *agent.Failure {
 	switch {
 	case r.unauthorized > 1: // after the first, the CLI may renew an expired token
 		return Fail(agent.Auth, "%s", reason)
+	case r.unreachable >= r.Max:
+		return Fail(agent.Offline, "%d requests in a row failed: %s", r.notices, reason)
 	case r.notices >= r.Max:
 		return Fail(agent.Transient, "%d requests in a row failed: %s", r.notices, reason)
 	}
 	return nil
 }
 
+// Unreachable is Notice for a request that found no connection. The failure is
+// agent.Offline if that holds for every one in the row.
+func (r *Retries) Unreachable(reason string) *agent.Failure {
+	r.unreachable++
+	return r.Notice(false, reason)
+}
+
 // Progress notes that a request succeeded.
-func (r *Retries) Progress() { r.notices, r.unauthorized = 0, 0 }
+func (r *Retries) Progress() { *r = Retries{Max: r.Max} }
