@@ -60,6 +60,10 @@ var brief = map[string]bool{"Version": true, "Implement": true, "Auth": true}
 // TestConformance has a subtest AGENT/SCENARIO for each cell of the table.
 func TestConformance(t *testing.T) {
 	t.Parallel()
+	var results results
+	if *update {
+		t.Cleanup(func() { writeTable(t, results.passed) })
+	}
 	for _, name := range rig.Agents {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -69,10 +73,12 @@ func TestConformance(t *testing.T) {
 					if reason, lacks := agent.Lacks[s.name]; lacks {
 						t.Skip(reason)
 					}
-					if testing.Short() && !agent.Quick && !brief[s.name] {
-						t.Skip("scripts/e2e -all runs this")
+					if !brief[s.name] {
+						agent.SkipIfSlow(t)
 					}
 					t.Parallel()
+					// Registered first, this follows the harness's own last checks.
+					t.Cleanup(func() { results.note(cell{name, s.claim}, !t.Failed()) })
 					s.test(newHarness(t, name))
 				})
 			}

@@ -4,6 +4,7 @@ package agents_test
 
 import (
 	"net/http"
+	"testing"
 	"time"
 
 	"github.com/tewake/tewake/e2e/model"
@@ -94,4 +95,12 @@ func (h *harness) wantRequests(most int) {
 	if n == 0 || n > most {
 		h.Errorf("want 1 to %d requests", most)
 	}
+}
+
+func TestClaudeIsOfflineWithoutRetriesToo(t *testing.T) {
+	t.Parallel()
+	h := newHarness(t, "claude")
+	h.install(model.Refusing(t))
+	h.rig.Env = append(h.rig.Env, "CLAUDE_CODE_MAX_RETRIES=0")
+	_ = h.fail(h.request(), model.Say("unreachable"), agent.Offline)
 }

@@ -2,6 +2,7 @@ package rig
 
 import (
 	"slices"
+	"testing"
 
 	"github.com/tewake/tewake/internal/agent"
 )
@@ -39,6 +40,14 @@ type Agent struct {
 
 // Program is the CLI's name, on PATH and in .tools/bin.
 func (a Agent) Program() string { return a.Adapter.Info().Program }
+
+// SkipIfSlow skips a test under -short, unless the agent is Quick.
+func (a Agent) SkipIfSlow(t testing.TB) {
+	t.Helper()
+	if testing.Short() && !a.Quick {
+		t.Skip("scripts/e2e -all runs this")
+	}
+}
 
 // Agents names, in order, the agents whose CLIs scripts/e2e installs.
 var Agents []string
