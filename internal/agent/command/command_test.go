@@ -123,3 +123,11 @@ func TestALogLineIsNoReasonToStopTheProgram(t *testing.T) {
 		}
 	}
 }
+
+func TestUsersArgumentsFollowTheCommand(t *testing.T) {
+	req := agent.Request{Dir: t.TempDir(), Procs: proc.NewOwner(t.TempDir()), Env: []string{"PATH=" + os.Getenv("PATH")}, Args: []string{"added"}}
+	resp, err := New([]string{"sh", "-c", `echo "{\"result\":{\"summary\":\"$0 $1\"}}"`, "own"}).Run(t.Context(), req)
+	if err != nil || resp.Final != `{"summary":"own added"}` {
+		t.Errorf("got %s and %v", resp.Final, err)
+	}
+}
