@@ -45,7 +45,7 @@ func (p Printer) Overview(runs []status.Run) {
 }
 
 func (p Printer) brief(r status.Run) {
-	p.line(plain("  %s  ", r.ID), runState(r), span{faint, fmt.Sprintf("  %d/%d tasks; %s", landed(r), len(r.Tasks), usage(status.Usage{Turns: r.Usage.Turns, CostUSD: r.Usage.CostUSD}))})
+	p.line(plain("  %s  ", r.ID), runState(r), span{faint, fmt.Sprintf("  %d/%d tasks; %s", landed(r), len(r.Tasks), text.Count(r.Usage.Turns, "turn")+"; "+r.Usage.Cost())})
 	if r.Message != "" {
 		p.line(span{yellow, "    " + text.Line(r.Message, 100)})
 	}
