@@ -126,11 +126,12 @@ func (c *calculator) note(who string, results []model.Result) {
 func TestRequestToAppliedCode(t *testing.T) {
 	for _, agent := range rig.Agents {
 		t.Run(agent, func(t *testing.T) {
+			rig.Lookup(agent).SkipIfSlow(t)
 			script := newCalculator(t)
 			server := model.Start(t, script.reply)
 			p := newProject(t, rig.New(t, agent, server), goProject)
 
-			s := p.tewake("run", "Add Sum, Product and Both")
+			s := p.tewake("run", "Add Sum, Product and Both", "--agent", agent)
 			if len(s.Tasks) != 3 || slices.ContainsFunc(s.Tasks, func(t status.Task) bool { return t.State != journal.TaskDone }) {
 				t.Fatalf("tasks: %v", s.Tasks)
 			}
