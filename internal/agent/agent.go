@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"io"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/tewake/tewake/internal/proc"
@@ -118,6 +119,8 @@ const (
 type Endpoint struct {
 	URL   string
 	Token string // sent as a bearer token
+	// Reached, unless nil, becomes true with the first request that bears Token.
+	Reached *atomic.Bool
 }
 
 // Response is what an agent's process gave. A result that went through the

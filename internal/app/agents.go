@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tewake/tewake/internal/agent"
+	"github.com/tewake/tewake/internal/agent/acp"
 	"github.com/tewake/tewake/internal/agent/claude"
 	"github.com/tewake/tewake/internal/agent/codex"
 	"github.com/tewake/tewake/internal/agent/command"
@@ -51,7 +52,7 @@ func newCast(root string, cfg config.Config) cast {
 		if len(own.Command) > 0 {
 			plain = command.New(anchored(root, own.Command))
 		} else if len(own.ACP) > 0 {
-			plain = command.New /*ACP*/ (anchored(root, own.ACP))
+			plain = acp.New(anchored(root, own.ACP))
 		}
 		c.agents[name] = tuned{plain, own}
 	}

@@ -13,6 +13,7 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -82,9 +83,12 @@ func (s *Server) admit(h http.Handler) (agent.Endpoint, error) {
 		s.http, s.url, s.turns = server, "http://"+listener.Addr().String()+"/mcp", map[string]http.Handler{}
 		go func() { _ = server.Serve(listener) }() // ends with Close
 	}
-	token := rand.Text()
-	s.turns[token] = h
-	return agent.Endpoint{URL: s.url, Token: token}, nil
+	endpoint := agent.Endpoint{URL: s.url, Token: rand.Text(), Reached: new(atomic.Bool)}
+	s.turns[endpoint.Token] = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		endpoint.Reached.Store(true)
+		h.ServeHTTP(w, r)
+	})
+	return endpoint, nil
 }
 
 func (s *Server) revoke(token string) {

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os/exec"
 	"strings"
@@ -35,6 +36,9 @@ type Process struct {
 	Args  []string
 	Env   []string // the whole environment
 	Stdin string
+	// Replies, if set, follows Stdin, for a program that is talked to while it
+	// runs. The caller unblocks it once Run has returned.
+	Replies io.Reader
 	// OnStderr, if set, takes each line of standard error, and must not keep
 	// it. It is never called concurrently with the Parser.
 	OnStderr func(line []byte)
@@ -54,9 +58,13 @@ func Run(ctx context.Context, req agent.Request, p Process, parser Parser) (Exit
 	running, stop := context.WithCancel(ctx)
 	defer stop()
 	out := newOutput(req.Transcript, parser, p.OnStderr, stop)
+	var stdin io.Reader = strings.NewReader(p.Stdin)
+	if p.Replies != nil {
+		stdin = io.MultiReader(stdin, p.Replies)
+	}
 	exit, err := req.Procs.Run(running, proc.Command{
 		Args: p.Args, Dir: req.Dir, Env: p.Env,
-		Stdin: strings.NewReader(p.Stdin), Stdout: &out.stdout, Stderr: &out.stderr,
+		Stdin: stdin, Stdout: &out.stdout, Stderr: &out.stderr,
 		Timeout: req.Timeout, Idle: req.Idle,
 		Done: out.done, Linger: linger,
 	})
