@@ -12,6 +12,8 @@ import (
 type Agent struct {
 	Name    string
 	Adapter agent.Agent
+	// Config is the tewake.yaml of a user of an agent that is not built in.
+	Config string
 	// Setup points a fresh account at the scripted model's URL, with Key, and
 	// turns telemetry and updates off.
 	Setup func(r *Rig, url string)

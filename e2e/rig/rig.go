@@ -51,6 +51,9 @@ func New(t testing.TB, agent string, server *model.Server) *Rig {
 		config = "Library/Application Support"
 	}
 	r.WriteFile(config+"/go/telemetry/mode", "off")
+	if known.Config != "" {
+		r.WriteFile(".config/tewake/tewake.yaml", known.Config)
+	}
 	known.Setup(r, server.URL)
 	return r
 }

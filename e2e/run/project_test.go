@@ -111,7 +111,7 @@ func find(pattern, text string) string {
 	return ""
 }
 
-func roleOf(r *model.Request) string { return find(`# Your role: (\S+)`, r.System) }
+func roleOf(r *model.Request) string { return find(`# Your role: (\S+)`, r.System+r.User) }
 func taskOf(r *model.Request) string { return find(`## Task (\w+):`, r.Prompt) }
 
 func inputOf(r *model.Request, name string) string {

@@ -131,7 +131,7 @@ type Response struct {
 	Final        string
 	Conversation Conversation
 	Usage        Usage    // of this turn alone
-	Denied       []string // tool calls that the agent's own rules refused
+	Denied       []string // tool calls that the agent's own rules or the role's access refused
 	Warnings     []string // what the role was given and could not have, with the remedy
 }
 

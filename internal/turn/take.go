@@ -87,7 +87,7 @@ func (l *Local) converse(ctx context.Context, ws *workspace.Workspace, req Reque
 	}
 	res.Warnings = append(res.Warnings, response.Warnings...)
 	for _, call := range response.Denied {
-		res.Warnings = append(res.Warnings, "the agent's own rules denied "+l.Masker.String(call))
+		res.Warnings = append(res.Warnings, "a call was denied: "+l.Masker.String(call))
 	}
 	if failure, ok := errors.AsType[*agent.Failure](err); ok {
 		res.Failure = &agent.Failure{Kind: failure.Kind, Message: l.Masker.String(failure.Message), ResetsAt: failure.ResetsAt}

@@ -7,21 +7,19 @@ import (
 )
 
 // tokens converts the usage of one prompt. Agents differ on whether the input
-// includes the cache, and the output the thoughts. Their total tells which.
+// includes the cache, which their total tells. It cannot tell whether the output
+// includes the thoughts, so they are added: a budget had better end early than late.
 func tokens(u *sdk.Usage) *agent.Tokens {
 	if u == nil {
 		return nil
 	}
 	read, written, thought := count(u.CachedReadTokens), count(u.CachedWriteTokens), count(u.ThoughtTokens)
-	t := &agent.Tokens{Input: u.InputTokens, Cached: read, Output: u.OutputTokens}
+	t := &agent.Tokens{Input: u.InputTokens, Cached: read, Output: u.OutputTokens + thought}
 	rest := u.TotalTokens - u.InputTokens - u.OutputTokens
 	if rest >= read+written && rest != thought || read > u.InputTokens {
-		t.Input, rest = t.Input+written, rest-read-written
+		t.Input += written
 	} else {
 		t.Input -= read
-	}
-	if rest >= thought || thought > u.OutputTokens {
-		t.Output += thought
 	}
 	return t
 }

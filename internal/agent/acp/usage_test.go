@@ -11,12 +11,11 @@ import (
 
 func TestTokensDoNotOverlap(t *testing.T) {
 	for name, counts := range map[string]string{
-		"cache within input":     `"inputTokens":100,"cachedWriteTokens":20,"outputTokens":7,"totalTokens":107`,
-		"cache beside input":     `"inputTokens":50,"cachedWriteTokens":20,"outputTokens":7,"totalTokens":107`,
-		"thoughts within output": `"inputTokens":100,"outputTokens":7,"thoughtTokens":2,"totalTokens":107`,
-		"thoughts beside output": `"inputTokens":100,"outputTokens":5,"thoughtTokens":2,"totalTokens":107`,
-		"thoughts beside total":  `"inputTokens":100,"outputTokens":2,"thoughtTokens":5,"totalTokens":102`,
-		"all apart":              `"inputTokens":70,"outputTokens":5,"thoughtTokens":2,"totalTokens":107`,
+		"cache within input":    `"inputTokens":100,"cachedWriteTokens":20,"outputTokens":7,"totalTokens":107`,
+		"cache beside input":    `"inputTokens":50,"cachedWriteTokens":20,"outputTokens":7,"totalTokens":107`,
+		"thoughts within total": `"inputTokens":100,"outputTokens":5,"thoughtTokens":2,"totalTokens":107`,
+		"thoughts beside total": `"inputTokens":100,"outputTokens":5,"thoughtTokens":2,"totalTokens":105`,
+		"all apart":             `"inputTokens":70,"outputTokens":5,"thoughtTokens":2,"totalTokens":107`,
 	} {
 		var usage sdk.Usage
 		if err := json.Unmarshal([]byte(`{"cachedReadTokens":30,`+counts+`}`), &usage); err != nil {
