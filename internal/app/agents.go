@@ -14,6 +14,7 @@ import (
 	"github.com/tewake/tewake/internal/agent/claude"
 	"github.com/tewake/tewake/internal/agent/codex"
 	"github.com/tewake/tewake/internal/agent/command"
+	"github.com/tewake/tewake/internal/agent/opencode"
 	"github.com/tewake/tewake/internal/config"
 	"github.com/tewake/tewake/internal/engine"
 	"github.com/tewake/tewake/internal/fault"
@@ -29,6 +30,7 @@ var builtIn = []struct {
 }{
 	{"claude", claude.New},
 	{"codex", codex.New},
+	{"opencode", opencode.New},
 }
 
 // cast is who plays which role under one configuration.
