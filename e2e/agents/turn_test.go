@@ -32,7 +32,8 @@ func TestListen(t *testing.T) {
 `
 
 func implement(h *harness) {
-	h.write(filepath.Join(h.dir, "go.mod"), "module wrong\n")
+	h.write(filepath.Join(h.dir, "go.mod"), "module sample\n\ngo 1.22\n")
+	h.write(filepath.Join(h.dir, "sample.go"), "this does not compile\n")
 	h.write(filepath.Join(h.dir, h.rig.Agent.Instructions), "Always indent with tabs.\n")
 	h.write(filepath.Join(h.inputs, "report.md"), "The explorer\nfound a parser.\n")
 	req := h.request()
@@ -41,7 +42,7 @@ func implement(h *harness) {
 
 	out := h.play(req,
 		model.Read(filepath.Join(h.inputs, "report.md")),
-		model.Write("go.mod", "module sample\n\ngo 1.22\n"),
+		model.Write("sample.go", "package sample\n"),
 		model.Write("net/listen_test.go", listeningTest),
 		model.Shell("go test ./..."),
 		model.Submit(result{"added a test"}),
@@ -60,7 +61,7 @@ func implement(h *harness) {
 	h.wantIn("the prompt", out.seen.Prompt, req.Prompt)
 	h.wantIn("the project's instructions", out.seen.System+out.seen.User, "Always indent with tabs.")
 	h.wantIn("the log", out.log, "listen_test.go", "go test ./...", "> submit added a test", "All done.")
-	h.wantOnly(".git", h.rig.Agent.Instructions, "go.mod", "net")
+	h.wantOnly(".git", h.rig.Agent.Instructions, "go.mod", "net", "sample.go")
 }
 
 func mismatch(h *harness) {

@@ -14,6 +14,7 @@ import (
 	"github.com/tewake/tewake/internal/agent/claude"
 	"github.com/tewake/tewake/internal/agent/codex"
 	"github.com/tewake/tewake/internal/agent/command"
+	"github.com/tewake/tewake/internal/agent/gemini"
 	"github.com/tewake/tewake/internal/agent/opencode"
 	"github.com/tewake/tewake/internal/config"
 	"github.com/tewake/tewake/internal/engine"
@@ -30,6 +31,7 @@ var builtIn = []struct {
 }{
 	{"claude", claude.New},
 	{"codex", codex.New},
+	{"gemini", gemini.New},
 	{"opencode", opencode.New},
 }
 

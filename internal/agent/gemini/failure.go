@@ -1,0 +1,124 @@
+package gemini
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/tewake/tewake/internal/agent"
+	"github.com/tewake/tewake/internal/agent/stream"
+)
+
+// Gemini's own exit codes.
+const (
+	exitNoLogin  = 41
+	exitBadInput = 42
+)
+
+// startFailure is that of a process that opened no conversation. No model has
+// spoken, so standard error holds only Gemini's own words.
+func startFailure(exit stream.Exit, conversation string) *agent.Failure {
+	failure := exit.Crash()
+	switch {
+	case exit.Code == exitNoLogin:
+		failure.Kind = agent.Auth
+	case exit.Code == exitBadInput && strings.Contains(exit.Stderr, "Error resuming session"):
+		return stream.Fail(agent.Lost, "%s has no conversation %s", program, conversation)
+	}
+	return failure
+}
+
+// kindOfWords tells apart what has the status 400, or none.
+var kindOfWords = []struct {
+	words string
+	kind  agent.FailureKind
+}{
+	{"exceeds the maximum number of tokens", agent.Overflow},
+	{"api key not valid", agent.Auth},
+	{"api key expired", agent.Auth},
+	{"invalid_grant", agent.Auth},
+	{"spending cap", agent.Limit},
+	{"spend cap", agent.Limit},
+	{"fetch failed", agent.Offline},
+	{"terminated", agent.Transient}, // in the middle of a reply
+	{"incomplete json segment", agent.Transient},
+}
+
+var resetPattern = regexp.MustCompile(`(?:retry after|retry in|reset after) ((?:[\d.]+(?:ms|h|m|s))+)`)
+
+// classify turns the error of a result event, which holds no text of the
+// model's, into a failure. retried says that Gemini had tried the request again.
+func classify(message string, exitCode int, retried bool, now time.Time) *agent.Failure {
+	failure := &agent.Failure{Kind: agent.Crash, Message: message}
+	// Gemini exits with the HTTP status, of which an exit code keeps one byte.
+	if status := 256 + exitCode; status >= http.StatusBadRequest {
+		failure.Kind, failure.Message = stream.KindOfStatus(status), fmt.Sprintf("status %d: %s", status, message)
+		if status == http.StatusTooManyRequests {
+			if match := resetPattern.FindStringSubmatch(message); match != nil {
+				if delay, err := time.ParseDuration(match[1]); err == nil {
+					failure.ResetsAt = now.Add(delay)
+				}
+			}
+			// It gives up at once only on a quota that is spent.
+			if !retried || !failure.ResetsAt.IsZero() {
+				failure.Kind = agent.Limit
+			}
+		}
+	}
+	for _, k := range kindOfWords {
+		if failure.Kind == agent.Crash && strings.Contains(strings.ToLower(message), k.words) {
+			failure.Kind = k.kind
+		}
+	}
+	return failure
+}
+
+// notice says that a request failed and may be repeated.
+type notice struct {
+	first, unreachable bool
+	reason             string
+}
+
+var noticePattern = regexp.MustCompile(`^Attempt (\d+) failed\b[:. ]*(.*)`)
+
+func noticeIn(line []byte) (notice, bool) {
+	match := noticePattern.FindSubmatch(line)
+	if match == nil {
+		return notice{}, false
+	}
+	reason := strings.Replace(strings.TrimPrefix(string(match[2]), "with "), "Retrying with backoff... ", "", 1)
+	return notice{
+		first:       string(match[1]) == "1",
+		unreachable: !bytes.HasPrefix(match[2], []byte("with status")) && strings.Contains(reason, "fetch failed"),
+		reason:      stream.Brief(reason),
+	}, true
+}
+
+// debugLog is the only place where Gemini says which MCP server it cannot use.
+func debugLog(req agent.Request) string { return filepath.Join(req.Scratch, "debug.log") }
+
+// logHead is how much of the log is read. Servers are connected at the start.
+const logHead = 256 << 10
+
+var submitDown = regexp.MustCompile(`(?m)^\[\S+\] \[\w+\] \[MCP \w+\] ` +
+	`(Error during discovery for MCP server '` + agent.SubmitServer + `'|MCP server '` + agent.SubmitServer + `' requires authentication)`)
+
+// submitFailure returns nil unless the log says that the submit tool is missing.
+func submitFailure(log string) *agent.Failure {
+	file, err := os.Open(log)
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = file.Close() }()
+	if head, _ := io.ReadAll(io.LimitReader(file, logHead)); !submitDown.Match(head) {
+		return nil
+	}
+	return stream.Fail(agent.Crash, "%s cannot use tewake's submit tool on 127.0.0.1: "+
+		"see whether a policy or a proxy blocks MCP servers", program)
+}
