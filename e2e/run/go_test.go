@@ -26,6 +26,8 @@ go 1.26
 package calc
 -- CLAUDE.md --
 House rule: the heron stands on one leg.
+-- GEMINI.md --
+House rule: the heron stands on one leg.
 -- AGENTS.md --
 House rule: the heron stands on one leg.
 `
