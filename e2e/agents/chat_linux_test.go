@@ -43,6 +43,13 @@ func TestChatOpensAHeadlessConversation(t *testing.T) {
 	})
 }
 
+func TestOpenCodeChat(t *testing.T) {
+	h := opencodeHarness(t)
+	const wanted = "WantedConversation"
+	id := h.play(h.request(), model.Say(wanted)).Conversation.ID
+	h.wantIn("the screen", h.inTerminal(h.agent.Info().Chat(id), wanted), wanted)
+}
+
 // inTerminal runs a program in the workspace, under a pseudo-terminal, until it
 // ends or has shown a word. It returns all the text that was shown.
 func (h *harness) inTerminal(args []string, word string) string {
