@@ -107,5 +107,5 @@ func TestOpenCodeModels(t *testing.T) {
 		t.Errorf("the model was %q, and cost %v", out.seen.Model, out.Usage.CostUSD)
 	}
 	req.Model, req.Scratch = "scripted/misspelt", h.TempDir()
-	h.wantIn("the failure", h.fail(req, model.Say("unreachable"), agent.Crash).Message, "scripted/misspelt")
+	h.wantIn("the failure", h.fail(req, model.Say("unreachable"), agent.Crash).Message, "scripted/misspelt", "opencode models")
 }

@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -21,31 +24,45 @@ func ask[T any](ctx context.Context, req agent.Request, args ...string) (T, erro
 		env = append(proc.Without(env, contentVar), contentVar+"={}")
 	}
 	req.Transcript = nil
-	var (
-		printed answer
-		value   T
-	)
-	exit, err := stream.Run(ctx, req, stream.Process{Args: append([]string{program}, args...), Env: env}, &printed)
-	if err != nil {
+	// It exits without waiting for a full pipe, so it must print to a file.
+	printed := answer[T]{file: filepath.Join(req.Scratch, args[0]+".json")}
+	exit, err := stream.Run(ctx, req, stream.Process{
+		Name: program, Env: env,
+		Args: append([]string{"/bin/sh", "-c", `exec "$@" >"$0"`, printed.file, program}, args...),
+	}, printed)
+	value, readErr := printed.read()
+	switch exit.Stderr = ansi.Strip(exit.Stderr); {
+	case err != nil:
 		return value, err
-	}
-	if exit.Stderr = ansi.Strip(exit.Stderr); exit.Code != 0 {
+	case exit.Code != 0:
 		return value, exit.Crash()
-	}
-	if err := json.NewDecoder(&printed.text).Decode(&value); err != nil {
-		return value, stream.Fail(agent.Crash, "cannot read what `%s %s %s` printed: %v", program, args[0], args[1], err)
+	case readErr != nil:
+		return value, stream.Fail(agent.Crash, "cannot read what `%s %s %s` printed: %v", program, args[0], args[1], readErr)
 	}
 	return value, nil
 }
 
-// answer collects an indented JSON value. Plugins may print before it.
-type answer struct{ text bytes.Buffer }
+// answer is a file that ends in an indented JSON value. Plugins may print before it.
+type answer[T any] struct{ file string }
 
-func (a *answer) Line(line []byte) *agent.Failure {
-	if first := string(line); a.text.Len() > 0 || first == "{" || first == "[" || first == "[]" {
-		a.text.Write(line)
+func (a answer[T]) read() (value T, err error) {
+	text, err := os.ReadFile(a.file)
+	if err != nil {
+		return value, err
 	}
-	return nil
+	for line := range bytes.Lines(text) {
+		if first := string(line); first == "{\n" || first == "[\n" || first == "[]\n" {
+			err = json.NewDecoder(bytes.NewReader(text)).Decode(&value)
+			return value, err
+		}
+		text = text[len(line):]
+	}
+	return value, errors.New("it has no JSON")
 }
 
-func (a *answer) Done() bool { return json.Valid(a.text.Bytes()) }
+func (answer[T]) Line([]byte) *agent.Failure { return nil }
+
+func (a answer[T]) Done() bool {
+	_, err := a.read()
+	return err == nil
+}

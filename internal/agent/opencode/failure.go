@@ -22,6 +22,7 @@ type problem struct {
 		Retryable bool              `json:"isRetryable"`
 		Headers   map[string]string `json:"responseHeaders"`
 		Body      string            `json:"responseBody"`
+		Ref       string            `json:"ref"` // of an entry in the log
 	} `json:"data"`
 }
 
@@ -39,7 +40,11 @@ func (p *problem) String() string {
 // passing rate limit.
 var spent = regexp.MustCompile(`insufficient_quota|usage_limit_reached|UsageLimitError`)
 
-func (p *problem) failure(now time.Time) *agent.Failure {
+// failure takes the last error in the log, to which an event may only refer.
+func (p *problem) failure(logged string, now time.Time) *agent.Failure {
+	if reason, ok := strings.CutPrefix(logged, "ProviderModelNotFoundError: "); ok {
+		return stream.Fail(agent.Crash, "%s `%s models` lists those of the providers that you are logged in to", reason, program)
+	}
 	failure := &agent.Failure{Kind: agent.Crash, Message: p.String()}
 	resets := p.resetsAt(now)
 	switch {
@@ -55,6 +60,8 @@ func (p *problem) failure(now time.Time) *agent.Failure {
 		failure.Kind = agent.Offline
 	case p.Data.Retryable:
 		failure.Kind = agent.Transient
+	case p.Data.Ref != "" && logged != "":
+		failure.Message = logged
 	}
 	return failure
 }

@@ -167,11 +167,7 @@ func (t *turn) outcome(exit stream.Exit) error {
 	exit.Stderr = strings.TrimSpace(ansi.Strip(strings.ToValidUTF8(string(t.said), "")))
 	switch {
 	case t.failed != nil:
-		failure := t.failed.failure(time.Now())
-		if t.failed.Name == "UnknownError" && t.logged != "" && !strings.Contains(t.logged, failure.Message) {
-			failure.Message += " (" + t.logged + ")"
-		}
-		return failure
+		return t.failed.failure(t.logged, time.Now())
 	// An overflow makes it exit 1 even though it then finishes.
 	case t.meter.requests > 0 && (exit.Code == 0 || t.compacted && t.ended):
 		return nil

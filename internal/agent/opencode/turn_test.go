@@ -118,7 +118,7 @@ func TestLimitResets(t *testing.T) {
 		fmt.Sprintf(`"responseBody":"{\"error\":{\"type\":\"usage_limit_reached\",\"resets_at\":%d}}"`, want.Unix()),
 	} {
 		turn, _ := play(apiError(`"statusCode":429,` + data))
-		if got := turn.failed.failure(now); got.Kind != agent.Limit || !got.ResetsAt.Equal(want) {
+		if got := turn.failed.failure("", now); got.Kind != agent.Limit || !got.ResetsAt.Equal(want) {
 			t.Errorf("%s gave %+v", data, got)
 		}
 	}

@@ -4,6 +4,7 @@
 package stream
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,6 +34,7 @@ type Parser interface {
 
 // Process is what an adapter starts for a turn.
 type Process struct {
+	Name  string // of the program in messages, if Args[0] only starts it
 	Args  []string
 	Env   []string // the whole environment
 	Stdin string
@@ -71,7 +73,8 @@ func Run(ctx context.Context, req agent.Request, p Process, parser Parser) (Exit
 	if flushErr := out.flush(); flushErr != nil {
 		err = fmt.Errorf("write transcript: %w", flushErr)
 	}
-	result := Exit{Program: p.Args[0], Code: exit.Code, Stderr: out.stderrTail(), Skipped: out.stdout.skipped}
+	name := cmp.Or(p.Name, p.Args[0])
+	result := Exit{Program: name, Code: exit.Code, Stderr: out.stderrTail(), Skipped: out.stdout.skipped}
 	if exit.Lingered {
 		result.Code = 0
 	}
@@ -80,9 +83,9 @@ func Run(ctx context.Context, req agent.Request, p Process, parser Parser) (Exit
 	case out.failure != nil && ctx.Err() == nil && (err == nil || errors.Is(err, context.Canceled)):
 		return result, out.failure
 	case errors.Is(err, proc.ErrIdle):
-		return result, Fail(agent.Transient, "%s printed nothing for %s, and was stopped", p.Args[0], req.Idle)
+		return result, Fail(agent.Transient, "%s printed nothing for %s, and was stopped", name, req.Idle)
 	case errors.Is(err, proc.ErrTimeout):
-		return result, Fail(agent.Timeout, "%s ran for more than %s, and was stopped", p.Args[0], req.Timeout)
+		return result, Fail(agent.Timeout, "%s ran for more than %s, and was stopped", name, req.Timeout)
 	case cannotStart(err):
 		return result, Fail(agent.Crash, "%v", err)
 	}
