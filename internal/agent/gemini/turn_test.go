@@ -46,7 +46,7 @@ func follow(t *testing.T, req agent.Request, exit stream.Exit, lines ...string) 
 			case line == pause:
 				time.Sleep(5 * time.Second)
 			case strings.HasPrefix(line, "{"):
-				turn.Line([]byte(line))
+				_ = turn.Line([]byte(line)) // it stops a turn through halt
 			default:
 				turn.logLine([]byte(line))
 			}
