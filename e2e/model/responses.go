@@ -118,11 +118,16 @@ func codexCall(reply Reply) (tool, script string) {
 	case read:
 		return codexCall(Shell("cat -- '" + strings.ReplaceAll(reply.path, "'", `'\''`) + "'"))
 	case write:
-		added := "+" + strings.ReplaceAll(strings.TrimSuffix(reply.text, "\n"), "\n", "\n+")
-		patch := "*** Begin Patch\n*** Add File: " + reply.path + "\n" + added + "\n*** End Patch"
-		return "apply_patch", "text(await tools.apply_patch(" + quote(patch) + "));"
+		return "apply_patch", "text(await tools.apply_patch(" + quote(patch(addFile(reply))) + "));"
 	}
 	return reply.tool, fmt.Sprintf(callScript, reply.tool, reply.text)
+}
+
+// patch wraps changes in the format of OpenAI's apply_patch tool.
+func patch(changes string) string { return "*** Begin Patch\n" + changes + "\n*** End Patch" }
+
+func addFile(reply Reply) string {
+	return "*** Add File: " + reply.path + "\n+" + strings.ReplaceAll(strings.TrimSuffix(reply.text, "\n"), "\n", "\n+")
 }
 
 func (responses) refuse(w http.ResponseWriter, reply Reply) {

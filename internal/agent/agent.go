@@ -156,3 +156,11 @@ type Tokens struct {
 	Cached int64 `json:"cached"` // read from a cache
 	Output int64 `json:"output"`
 }
+
+// Since returns how far a running total has risen above an earlier one, which may be nil.
+func (t Tokens) Since(earlier *Tokens) *Tokens {
+	if earlier == nil {
+		return &t
+	}
+	return &Tokens{Input: max(t.Input-earlier.Input, 0), Cached: max(t.Cached-earlier.Cached, 0), Output: max(t.Output-earlier.Output, 0)}
+}

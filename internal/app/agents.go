@@ -14,6 +14,7 @@ import (
 	"github.com/tewake/tewake/internal/agent/claude"
 	"github.com/tewake/tewake/internal/agent/codex"
 	"github.com/tewake/tewake/internal/agent/command"
+	"github.com/tewake/tewake/internal/agent/copilot"
 	"github.com/tewake/tewake/internal/agent/gemini"
 	"github.com/tewake/tewake/internal/agent/opencode"
 	"github.com/tewake/tewake/internal/config"
@@ -31,6 +32,7 @@ var builtIn = []struct {
 }{
 	{"claude", claude.New},
 	{"codex", codex.New},
+	{"copilot", copilot.New},
 	{"gemini", gemini.New},
 	{"opencode", opencode.New},
 }

@@ -94,15 +94,7 @@ func (t *turn) response() agent.Response {
 	if t.total == nil {
 		return resp
 	}
-	used := *t.total
-	if earlier := t.before.Total.Tokens; earlier != nil {
-		used = agent.Tokens{
-			Input:  max(used.Input-earlier.Input, 0),
-			Cached: max(used.Cached-earlier.Cached, 0),
-			Output: max(used.Output-earlier.Output, 0),
-		}
-	}
-	resp.Usage.Tokens, resp.Conversation.Total.Tokens = &used, t.total
+	resp.Usage.Tokens, resp.Conversation.Total.Tokens = t.total.Since(t.before.Total.Tokens), t.total
 	return resp
 }
 
