@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -19,7 +20,7 @@ var (
 	copilotFailure   = regexp.MustCompile(`^(Permission denied|Permission to run|Denied by|Failed to|MCP server '|Path .* does not exist)`)
 )
 
-func (copilot) sent(req *Request) bool { return strings.Contains(req.System, "GitHub Copilot CLI") }
+func (copilot) sent(req *Request) bool { return slices.Contains(req.Tools, "view") }
 
 func (copilot) user(req *Request, text string) {
 	req.userText(copilotClock.ReplaceAllString(text, ""), "<system_")

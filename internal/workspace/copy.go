@@ -73,7 +73,7 @@ var agentFolders = map[string][]string{
 	".codex":    {"config.toml", "hooks.json", "hooks", "rules", "agents", "skills"},
 	".agents":   {"skills"},
 	".gemini":   {"GEMINI.md", "settings.json", "commands", "agents", "skills", "policies"},
-	".github":   {"copilot-instructions.md", "instructions", "agents", "prompts", "hooks"},
+	".github":   {"copilot-instructions.md", "instructions", "agents", "prompts", "hooks", "skills", "copilot", "mcp.json"},
 	".opencode": {"opencode.json", "opencode.jsonc", "agent", "agents", "command", "commands", "skills"},
 }
 

@@ -22,6 +22,7 @@ type event struct {
 		CallID    string          `json:"toolCallId"`
 		Tool      string          `json:"toolName"`
 		Arguments json.RawMessage `json:"arguments"`
+		Success   bool            `json:"success"`
 		Error     struct {
 			Code    string `json:"code"`
 			Message string `json:"message"`

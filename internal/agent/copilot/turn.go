@@ -22,21 +22,26 @@ type turn struct {
 	extra   []string           // the tools that the user added
 	retries stream.Retries
 
-	prompted bool              // the model may have spoken
-	running  map[string]string // calls, described, by ID
+	prompted bool            // the model may have spoken
+	running  map[string]call // by ID
 	final    string
 	denied   []string
 	warnings []string
 	request  problem  // the last request, if it failed
 	failed   *problem // the turn's error
-	ended    bool
-	exitCode int
+
+	submitted bool // the submit tool took a result
+	idle      bool // the model has nothing more to say
+	ended     bool
+	exitCode  int
 }
+
+type call struct{ tool, described string }
 
 func newTurn(req agent.Request, id string) *turn {
 	return &turn{
 		began: req.Began, id: id, before: req.Conversation, extra: req.Tools,
-		retries: stream.Retries{Max: maxFailures}, running: map[string]string{},
+		retries: stream.Retries{Max: maxFailures}, running: map[string]call{},
 	}
 }
 
@@ -47,12 +52,14 @@ func (t *turn) Line(line []byte) *agent.Failure {
 	}
 	switch {
 	case e.Type == "tool.execution_start":
-		t.running[e.Data.CallID] = e.call()
+		t.running[e.Data.CallID] = call{e.Data.Tool, e.call()}
 	case e.Type == "tool.execution_complete":
-		if e.Data.Error.Code == "denied" {
-			t.denied = append(t.denied, t.running[e.Data.CallID])
-		}
+		c := t.running[e.Data.CallID]
 		delete(t.running, e.Data.CallID)
+		t.submitted = t.submitted || c.tool == submitTool && e.Data.Success
+		if e.Data.Error.Code == "denied" {
+			t.denied = append(t.denied, c.described)
+		}
 	case e.Subagent == "":
 		return t.own(&e)
 	}
@@ -73,6 +80,8 @@ func (t *turn) own(e *event) *agent.Failure {
 				t.began(t.before)
 			}
 		}
+	case "assistant.turn_start", "assistant.idle":
+		t.idle = e.Type == "assistant.idle"
 	case "assistant.message":
 		t.retries.Progress()
 		t.final, t.request, t.failed = e.Data.Content, problem{}, nil
@@ -129,12 +138,16 @@ func (t *turn) requestFailed(p problem) *agent.Failure {
 	return nil
 }
 
-func (t *turn) Done() bool { return t.ended }
+// Done does not wait out the ten minutes that Copilot gives to commands in the
+// background, unless the model may still need them for its result.
+func (t *turn) Done() bool { return t.ended || t.idle && t.submitted }
+
+func (t *turn) succeeded() bool { return t.Done() && t.exitCode == 0 && (t.ended || t.failed == nil) }
 
 // response takes the conversation's running total, if it is known.
 func (t *turn) response(total *agent.Tokens) agent.Response {
 	resp := agent.Response{Conversation: t.before, Denied: t.denied, Warnings: t.warnings}
-	if t.ended && t.exitCode == 0 {
+	if t.succeeded() {
 		resp.Final = t.final
 	}
 	if total != nil {
@@ -146,7 +159,7 @@ func (t *turn) response(total *agent.Tokens) agent.Response {
 // outcome judges a process that ended by itself.
 func (t *turn) outcome(exit stream.Exit, last refusal) error {
 	switch {
-	case t.ended && t.exitCode == 0 && exit.Code == 0:
+	case t.succeeded() && exit.Code == 0:
 		return nil
 	case t.failed != nil:
 		return classify(t.failed, &t.request, last)
