@@ -50,6 +50,14 @@ func TestOpenCodeChat(t *testing.T) {
 	h.wantIn("the screen", h.inTerminal(h.agent.Info().Chat(id), wanted), wanted)
 }
 
+func TestCopilotChatOpensAHeadlessConversation(t *testing.T) {
+	h := copilotHarness(t)
+	const wanted = "WantedConversation"
+	id := h.play(h.request(), model.Say(wanted)).Conversation.ID
+	h.rig.WriteFile(".copilot/config.json", fmt.Sprintf(`{"trustedFolders":[%q]}`, h.dir))
+	h.wantIn("the screen", h.inTerminal(h.agent.Info().Chat(id), wanted), wanted)
+}
+
 // inTerminal runs a program in the workspace, under a pseudo-terminal, until it
 // ends or has shown a word. It returns all the text that was shown.
 func (h *harness) inTerminal(args []string, word string) string {

@@ -31,6 +31,8 @@ type event struct {
 			ExitCode int `json:"exitCode"`
 		} `json:"shellExecution"`
 
+		Server  string `json:"serverName"`
+		State   string `json:"status"`
 		Servers []struct {
 			Name   string `json:"name"`
 			Status string `json:"status"`

@@ -81,3 +81,21 @@ func startFailure(exit stream.Exit) *agent.Failure {
 	}
 	return exit.Crash()
 }
+
+func serversLoaded(e *event) *agent.Failure {
+	status := "not loaded"
+	for _, server := range e.Data.Servers {
+		if server.Name == agent.SubmitServer {
+			status = server.Status
+		}
+	}
+	if status == "connected" || status == "pending" {
+		return nil
+	}
+	return noSubmit(status)
+}
+
+func noSubmit(status string) *agent.Failure {
+	return stream.Fail(agent.Crash, "%s cannot use tewake's submit tool on 127.0.0.1 (%s): "+
+		"see whether a policy or a proxy blocks MCP servers", program, status)
+}

@@ -10,8 +10,7 @@ import (
 	"github.com/tewake/tewake/internal/agent/stream"
 )
 
-// maxFailures is reached within about ten seconds. Left alone, Copilot tries
-// six times, for up to a minute.
+// maxFailures is reached within half a minute. Left alone, Copilot tries six times.
 const maxFailures = 4
 
 // turn follows the events of one process.
@@ -70,7 +69,12 @@ func (t *turn) Line(line []byte) *agent.Failure {
 func (t *turn) own(e *event) *agent.Failure {
 	switch e.Type {
 	case "session.mcp_servers_loaded":
-		return t.serversLoaded(e)
+		return serversLoaded(e)
+	case "session.mcp_server_status_changed":
+		// A server that refuses the token keeps going back to pending.
+		if d := &e.Data; d.Server == agent.SubmitServer && !t.submitted && (d.State == "failed" || d.State == "needs-auth") {
+			return noSubmit(d.State)
+		}
 	case "session.info":
 		t.noteUnknownTool(e.Data.Message)
 	case "user.message":
@@ -95,20 +99,6 @@ func (t *turn) own(e *event) *agent.Failure {
 		t.ended, t.exitCode = true, e.ExitCode
 	}
 	return nil
-}
-
-func (t *turn) serversLoaded(e *event) *agent.Failure {
-	status := "not loaded"
-	for _, server := range e.Data.Servers {
-		if server.Name == agent.SubmitServer {
-			status = server.Status
-		}
-	}
-	if status == "connected" || status == "pending" {
-		return nil
-	}
-	return stream.Fail(agent.Crash, "%s cannot use tewake's submit tool on 127.0.0.1 (%s): "+
-		"see whether a policy or a proxy blocks MCP servers", program, status)
 }
 
 // noteUnknownTool warns of a tool that the user named and Copilot lacks.

@@ -62,6 +62,7 @@ func TestOutcomes(t *testing.T) {
 		"exit code":           {lines: []string{prompted, succeeded}, exit: stream.Exit{Code: 1}, want: agent.Crash},
 		"old error":           {lines: []string{prompted, failed("quota", "", 402), spoke, gaveUp}, want: agent.Crash},
 		"submit not loaded":   {lines: []string{`{"type":"session.mcp_servers_loaded","data":{"servers":[]}}`, succeeded}, want: agent.Crash},
+		"submit refused":      {lines: []string{`{"type":"session.mcp_server_status_changed","data":{"serverName":"tewake","status":"needs-auth"}}`, succeeded}, want: agent.Crash},
 		"refused twice":       {lines: []string{refused(401, ""), refused(401, "")}, want: agent.Auth},
 		"not entitled":        {lines: []string{failed("authorization", "", 0), gaveUp}, want: agent.Auth},
 		"endless retries":     {lines: slices.Repeat([]string{refused(503, "")}, maxFailures), want: agent.Transient},
