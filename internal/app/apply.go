@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,7 +46,7 @@ func (a *App) Apply(ctx context.Context, ref string) (Applied, error) {
 	if err != nil {
 		return Applied{}, err
 	}
-	if err := a.repo.RequireVersion(ctx); err != nil {
+	if err := cmp.Or(a.repo.RequireVersion(ctx), a.upToDate(ctx, r)); err != nil {
 		return Applied{}, err
 	}
 	applied, err := a.apply(ctx, r)

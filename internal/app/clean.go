@@ -8,6 +8,7 @@ import (
 
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/status"
+	"github.com/tewake/tewake/internal/text"
 )
 
 // Litter is what `tewake clean` can free. Its slices are never nil.
@@ -17,6 +18,8 @@ type Litter struct {
 	Transcripts []string `json:"transcripts"` // ended runs
 	// Kept lists ended runs whose refs stay, since they hold work that has not landed.
 	Kept []string `json:"kept"`
+
+	opened []string // ended runs whose workspace for `tewake open`, if any, is idle
 }
 
 // Empty reports whether there is nothing to free.
@@ -24,7 +27,7 @@ func (l Litter) Empty() bool { return len(l.Workspaces)+len(l.Refs)+len(l.Transc
 
 // FindLitter lists what can be freed. It changes nothing.
 func (a *App) FindLitter(ctx context.Context) (Litter, error) {
-	l := Litter{[]string{}, []string{}, []string{}, []string{}}
+	l := Litter{Workspaces: []string{}, Refs: []string{}, Transcripts: []string{}, Kept: []string{}}
 	runs, err := a.runs()
 	if err != nil || a.journal == nil {
 		return l, err
@@ -44,7 +47,9 @@ func (a *App) FindLitter(ctx context.Context) (Litter, error) {
 	}
 	leases, err := a.journal.Leases()
 	for _, name := range names {
-		if !slices.ContainsFunc(leases, func(l journal.Lease) bool { return l.Workspace == name && l.Run != cleaner }) {
+		if !slices.ContainsFunc(leases, func(held journal.Lease) bool {
+			return held.Workspace == name && held.Run != cleaner && (held.Holder != visitor || !slices.Contains(l.opened, held.Run))
+		}) {
 			l.Workspaces = append(l.Workspaces, pool.Path(name))
 		}
 	}
@@ -56,6 +61,10 @@ func (a *App) litterOf(ctx context.Context, r *journal.Run, l *Litter) error {
 	if err != nil || s.State != journal.Done && s.State != journal.Cancelled {
 		return err
 	}
+	if edited, err := a.hasEdits(ctx, r); err != nil || edited || a.unvisited(r) != nil {
+		return err
+	}
+	l.opened = append(l.opened, r.ID)
 	if _, err := os.Stat(r.LogDir()); err == nil {
 		l.Transcripts = append(l.Transcripts, r.ID)
 	}
@@ -86,6 +95,11 @@ func (a *App) Clean(ctx context.Context, l Litter) error {
 	if err != nil {
 		return err
 	}
+	for _, id := range text.Union(l.Refs, l.Transcripts, l.opened) {
+		if err := a.cleanRun(ctx, id); err != nil {
+			return err
+		}
+	}
 	names, err := pool.List()
 	if err != nil {
 		return err
@@ -102,11 +116,6 @@ func (a *App) Clean(ctx context.Context, l Litter) error {
 			err = errors.Join(pool.Remove(name), a.journal.Release(cleaner, name))
 		}
 		if err != nil {
-			return err
-		}
-	}
-	for _, id := range slices.Concat(l.Refs, l.Transcripts) {
-		if err := a.cleanRun(ctx, id); err != nil {
 			return err
 		}
 	}
@@ -129,8 +138,11 @@ func (a *App) cleanRun(ctx context.Context, id string) error {
 	if err := a.litterOf(ctx, r, &now); err != nil {
 		return err
 	}
+	if len(now.opened) > 0 {
+		err = a.journal.Release(id, visitor)
+	}
 	if len(now.Refs) > 0 {
-		err = a.repo.Unpin(ctx, id)
+		err = errors.Join(err, a.repo.Unpin(ctx, id))
 	}
 	if len(now.Transcripts) > 0 {
 		err = errors.Join(err, os.RemoveAll(r.LogDir()))

@@ -3,12 +3,11 @@ package app
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"os"
-	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/gofrs/flock"
 
 	"github.com/tewake/tewake/internal/engine"
 	"github.com/tewake/tewake/internal/fault"
@@ -30,25 +29,12 @@ type Visit struct {
 	// Live says that the run goes on meanwhile, and takes the edits when the visit ends.
 	Live bool `json:"live"`
 
-	app  *App
-	run  *journal.Run
-	lock *journal.Lock
-	note string // the file that holds its visited
+	app   *App
+	run   *journal.Run
+	lock  *journal.Lock
+	note  visited
+	shell *flock.Flock
 }
-
-// visited is what is kept of a visit until the run has taken its edits.
-type visited struct {
-	journal.Lease
-	Task string // empty for a visit to the run's branch
-	From string // a snapshot of the files as the user found them
-	// Resumes says that a turn goes on with the files as they are.
-	Resumes bool
-}
-
-// visitor holds the workspace of a visit to the run's branch.
-const visitor = "open"
-
-func visitsOf(r *journal.Run) string { return filepath.Join(r.Dir(), "visits") }
 
 // Visit lets the user into the workspace of an unfinished task, or else into one
 // with the run's branch. With no task named, that is the one task that has failed.
@@ -149,22 +135,40 @@ func (v *Visit) enter(ctx context.Context, t status.Task, chat bool) error {
 		}
 		v.Chat, v.Env = player.Info().Chat(post.ID), append(v.Env, cast.cfg.Agents[post.Agent].Env.Expand(v.Env)...)
 	}
-	v.note = filepath.Join(visitsOf(r), ws.Name)
-	if _, err := os.Stat(v.note); err == nil { // the edits of an earlier visit are still there
-		return nil
-	}
-	visit := visited{Lease: lease, Resumes: post.Unfinished}
+	v.note = visited{Lease: lease, file: visitFile(r, ws.Name)}
 	if lease.Holder != visitor {
-		visit.Task = t.ID
-	} else if err := v.checkOut(ctx, cast, pool, ws); err != nil {
+		v.note.Task = t.ID
+	}
+	if err := v.mark(ctx, cast, pool, ws); err != nil {
 		return err
 	}
-	snap, err := ws.Snapshot(ctx, "before the user's edits")
-	if err == nil {
-		visit.From, err = snap.Commit, a.repo.Pin(ctx, r.ID, snap.Commit)
+	v.shell = flock.New(v.note.file)
+	return v.shell.RLock()
+}
+
+// mark notes how the user finds the files, unless edits of an earlier visit are still there.
+func (v *Visit) mark(ctx context.Context, cast cast, pool *workspace.Pool, ws *workspace.Workspace) error {
+	a, r := v.app, v.run
+	earlier, err := a.visits(r)
+	if err != nil {
+		return err
 	}
-	data, _ := json.Marshal(visit) // only strings
-	return cmp.Or(err, os.MkdirAll(visitsOf(r), 0o700), os.WriteFile(v.note, data, 0o600))
+	if i := slices.IndexFunc(earlier, func(e visited) bool { return e.Lease == v.note.Lease }); i >= 0 {
+		if edits, err := a.edits(ctx, r, earlier[i]); err != nil || edits.To != "" {
+			return err
+		}
+	}
+	if v.note.Holder == visitor {
+		if err := v.checkOut(ctx, cast, pool, ws); err != nil {
+			return err
+		}
+	}
+	snap, err := ws.Snapshot(ctx, "before the user's edits")
+	if err != nil {
+		return err
+	}
+	v.note.From = snap.Commit
+	return cmp.Or(a.repo.Pin(ctx, r.ID, snap.Commit), v.note.save())
 }
 
 // lease returns the task's own, or else the visitor's.
@@ -175,10 +179,11 @@ func (v *Visit) lease(t status.Task, post engine.Post, chat bool) (journal.Lease
 		return journal.Lease{}, err
 	}
 	if unfinished(t) {
-		if i := slices.IndexFunc(leases, func(l journal.Lease) bool { return l.Run == r.ID && l.Workspace == post.Workspace }); i >= 0 {
+		last, err := engine.PostOf(r, "", t.ID) // a task that was held has left its implementer's workspace
+		if i := slices.IndexFunc(leases, func(l journal.Lease) bool { return l.Run == r.ID && l.Workspace == last.Workspace && last.In(l.Holder) }); i >= 0 {
 			return leases[i], nil
 		}
-		return journal.Lease{}, fault.New("task %s has no workspace yet", t.ID).Remedy("`tewake resume %d` begins it.", r.Number)
+		return journal.Lease{}, cmp.Or[error](err, fault.New("task %s has no workspace", t.ID).Remedy("Let it go on with `tewake resume %d`, or change it with `tewake feedback`.", r.Number))
 	}
 	l := journal.Lease{Workspace: post.Workspace, Run: r.ID, Holder: visitor}
 	if chat && l.Workspace != "" && !slices.ContainsFunc(leases, func(held journal.Lease) bool { return held.Run == r.ID && held.Holder == visitor }) {
@@ -212,6 +217,9 @@ func (v *Visit) unlock() {
 	if v.lock != nil {
 		v.lock.Release()
 	}
+	if v.shell != nil {
+		_ = v.shell.Close() // closing unlocks, whatever it reports
+	}
 }
 
 // Close ends the visit. If over, a live run is handed the edits now; otherwise that
@@ -221,88 +229,9 @@ func (v *Visit) Close(ctx context.Context, over bool) error {
 	if !v.Live || !over {
 		return nil
 	}
-	err := v.app.endVisit(context.WithoutCancel(ctx), v.run, v.note, true)
+	err := v.app.handOver(context.WithoutCancel(ctx), v.run, true, func(e visited) bool { return e.Lease == v.note.Lease })
 	if err == nil {
 		v.Live, err = v.run.Live() // it may have stopped meanwhile
-	}
-	return err
-}
-
-// takeEdits hands a run what the user has changed in the workspaces that they visited.
-func (a *App) takeEdits(ctx context.Context, r *journal.Run) error {
-	notes, _ := filepath.Glob(filepath.Join(visitsOf(r), "*")) // the pattern is sound
-	for _, note := range notes {
-		if err := a.endVisit(ctx, r, note, true); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// beforeRetry hands a live run the edits to a failed task, which its next attempt would wipe out.
-func (a *App) beforeRetry(r *journal.Run, task string) error {
-	if live, err := r.Live(); err != nil || !live {
-		return err
-	}
-	post, err := engine.PostOf(r, steps.Implementer.Name, task)
-	if err != nil || post.Workspace == "" {
-		return err
-	}
-	return a.endVisit(context.Background(), r, filepath.Join(visitsOf(r), post.Workspace), false)
-}
-
-// endVisit is takeEdits for one workspace. With retry, edits answer their task's failure.
-func (a *App) endVisit(ctx context.Context, r *journal.Run, note string, retry bool) error {
-	data, err := os.ReadFile(note)
-	if errors.Is(err, os.ErrNotExist) { // there was none, or it has ended
-		return nil
-	}
-	var visit visited
-	if err = cmp.Or(err, json.Unmarshal(data, &visit)); err != nil {
-		return errors.Join(err, os.Remove(note))
-	}
-	if err := a.handOver(ctx, r, visit, retry); err != nil {
-		return err
-	}
-	if err := os.Remove(note); err != nil || visit.Holder != visitor {
-		return err
-	}
-	return a.journal.Release(r.ID, visitor)
-}
-
-func (a *App) handOver(ctx context.Context, r *journal.Run, visit visited, retry bool) error {
-	pool, err := a.pool()
-	if err != nil {
-		return err
-	}
-	leases, err := a.journal.Leases()
-	if err != nil || !slices.Contains(leases, visit.Lease) {
-		return err
-	}
-	snap, err := pool.Open(visit.Workspace).Snapshot(ctx, "the user's edits")
-	if errors.Is(err, workspace.ErrGone) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	changes, err := a.repo.Changes(ctx, visit.From, snap.Commit)
-	if err != nil || len(changes) == 0 {
-		return err
-	}
-	to, err := a.repo.Graft(ctx, snap.Commit, visit.From)
-	if err = cmp.Or(err, a.repo.Pin(ctx, r.ID, to)); err != nil {
-		return err
-	}
-	if !visit.Resumes || visit.Task == "" {
-		if err := r.Post(journal.EditMessage(visit.Holder, visit.Task == "", visit.From, to)); err != nil {
-			return err
-		}
-	}
-	open, err := r.OpenQuestions()
-	for _, q := range open {
-		if retry && q.Kind.Fails() && q.Task == visit.Task && q.Task != "" && slices.Contains(q.Options, engine.Retry) {
-			err = errors.Join(err, r.Post(journal.Message{Kind: journal.Answer, Question: q.Number, Option: engine.Retry, Channel: journal.ByOpen}))
-		}
 	}
 	return err
 }

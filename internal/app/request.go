@@ -30,6 +30,8 @@ type RunRequest struct {
 	OnRed       string
 	Dirty       bool // start from the checkout as it is, not from HEAD
 	Implementing
+
+	title string // in place of the text's first line
 }
 
 // request returns req as the workflow takes it, and the run's title.
@@ -44,7 +46,7 @@ func (a *App) request(req RunRequest) (r request, title string, err error) {
 		}
 		r.Text = cmp.Or(r.Text, r.Documents.Request)
 	}
-	title = strings.TrimLeft(text.FirstLine(r.Text), "# ")
+	title = cmp.Or(a.masker.String(req.title), strings.TrimLeft(text.FirstLine(r.Text), "# "))
 	if req.Plan == "" {
 		if req.Parallelize {
 			return r, "", fault.New("--parallelize works on a plan of yours").Remedy("Give --plan too, or leave it out: the planner's own tasks are parallel already.")

@@ -16,6 +16,9 @@ func (a *App) Resume(ctx context.Context, ref string, opts Options) (*Job, error
 	if err != nil {
 		return nil, err
 	}
+	if err := a.unvisited(r); err != nil {
+		return nil, err
+	}
 	after := r.Workflow
 	if r.Branch != "" { // so that the command which began to build can be repeated
 		after, opts.Then = runCommand, slices.DeleteFunc(slices.Clone(opts.Then), func(name string) bool {
@@ -117,7 +120,7 @@ func (a *App) Verify(ctx context.Context, ref string, opts Options) (*Job, error
 		return nil, cmp.Or(built(r), err)
 	}
 	p, err := readPins(r)
-	if err != nil {
+	if err = cmp.Or(err, a.upToDate(ctx, r)); err != nil {
 		return nil, err
 	}
 	commands := slices.Concat([]string{verifyCommand}, opts.Then)

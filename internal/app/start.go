@@ -62,7 +62,7 @@ func (a *App) Run(ctx context.Context, req RunRequest, opts Options) (*Job, erro
 func (a *App) build(ctx context.Context, command string, req RunRequest, opts Options) (_ *Job, err error) {
 	issue := 0
 	if req.Issue != "" {
-		if req.Text, issue, err = a.withIssue(ctx, req.Text, req.Issue); err != nil {
+		if issue, err = a.withIssue(ctx, &req); err != nil {
 			return nil, err
 		}
 	}

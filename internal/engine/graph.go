@@ -119,7 +119,7 @@ func (g *Graph[T]) load() {
 	s := g.s
 	fresh, stored := map[string]*vertex{}, map[string]T{}
 	for _, n := range g.nodes {
-		key := path.Join(s.key, n.Name)
+		key := s.nodeKey(n.Name)
 		step, err := s.x.Run.Step(key, "")
 		s.must(err)
 		v := &vertex{files: n.Files, finished: !step.Finished.IsZero()}
@@ -154,7 +154,7 @@ func (g *Graph[T]) starter(v *vertex) func() {
 	for i, name := range n.After {
 		after[i] = g.outcomes[name]
 	}
-	scope := &Scope{x: g.s.x, key: path.Join(g.s.key, n.Name), seat: &seat{&g.schedule, v}}
+	scope := &Scope{x: g.s.x, key: g.s.nodeKey(n.Name), seat: &seat{&g.schedule, v}}
 	scope.ctx, v.stop = context.WithCancel(g.s.ctx)
 	var outcome *T
 	return func() {
@@ -177,9 +177,11 @@ func (g *Graph[T]) starter(v *vertex) func() {
 // Drop closes the questions of a node that will not run again, and frees the
 // workspace that bears its key.
 func (s *Scope) Drop(node string) {
-	key := path.Join(s.key, node)
+	key := s.nodeKey(node)
 	s.note("drop", node, func(p *pending) {
 		s.Release(key)
 		p.with = append(p.with, journal.Withdraw{Stage: s.x.Stage.Seq, Under: key + "/"})
 	})
 }
+
+func (s *Scope) nodeKey(node string) string { return path.Join(s.key, node) }

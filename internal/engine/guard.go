@@ -56,6 +56,7 @@ type verdict struct {
 type guard struct {
 	s         *Scope
 	origin    string
+	workspace string
 	writes    Writes
 	protected []string
 	granted   []role.ExtraFile  // by the user
@@ -63,8 +64,8 @@ type guard struct {
 	refused   []string
 }
 
-func newGuard(s *Scope, origin string, writes Writes) *guard {
-	return &guard{s: s, origin: origin, writes: writes, grantedAt: map[string]string{}, protected: s.x.protected()}
+func newGuard(s *Scope, origin, workspace string, writes Writes) *guard {
+	return &guard{s: s, origin: origin, workspace: workspace, writes: writes, grantedAt: map[string]string{}, protected: s.x.protected()}
 }
 
 func (x *execution) protected() []string {
@@ -77,6 +78,10 @@ func (s *Scope) Protects(pattern string) bool { return glob.Match(s.x.protected(
 func (g *guard) judge(commit string, declared []role.ExtraFile, canDeclare bool) (v verdict) {
 	for _, path := range g.changed(g.origin, commit) {
 		if g.allows(path, commit) {
+			continue
+		}
+		if g.byHand(path, commit) {
+			v.Declared = append(v.Declared, role.ExtraFile{Path: path, Reason: "The user edited it by hand."})
 			continue
 		}
 		i := slices.IndexFunc(declared, func(f role.ExtraFile) bool {
@@ -93,6 +98,14 @@ func (g *guard) judge(commit string, declared []role.ExtraFile, canDeclare bool)
 		}
 	}
 	return v
+}
+
+// byHand reports whether path is as the user made it while the turn was interrupted.
+func (g *guard) byHand(path, commit string) bool {
+	return slices.ContainsFunc(g.s.editsIn(g.workspace, 0, journal.EditInTurn), func(m journal.Message) bool {
+		from, to := m.Edited()
+		return slices.Contains(g.changed(from, to), path) && !slices.Contains(g.changed(to, commit), path)
+	})
 }
 
 func (g *guard) changed(from, to string) []string {

@@ -33,7 +33,7 @@ func (s *Scope) Land(changes []land.Change) land.Landing {
 			return land.Landing{}
 		}
 		for {
-			landing, err := s.x.queue.Land(s.x.ctx, changes)
+			landing, err := s.x.queue.Land(s.ctx, changes)
 			if out, ok := errors.AsType[*land.CheckedOutError](err); ok {
 				s.awaitBranch(out.Path)
 				continue
@@ -44,6 +44,15 @@ func (s *Scope) Land(changes []land.Change) land.Landing {
 			}
 			return landing
 		}
+	})
+}
+
+// Landed returns those of the changes with these IDs that the branch has.
+func (s *Scope) Landed(ids []string) []string {
+	return step(s, journal.Step{Key: s.stepKey("landed"), Kind: journal.GitStep}, func(*pending) []string {
+		landed, err := s.x.queue.Landed(s.x.ctx, ids)
+		s.must(err)
+		return landed
 	})
 }
 

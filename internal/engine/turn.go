@@ -78,7 +78,7 @@ func Turn[R role.Result](s *Scope, r role.Role[R], in Input[R]) Reply[R] {
 		Commit: in.Commit, Holder: in.Workspace, Conversation: in.Conversation,
 	}
 	s = s.within(req.Step)
-	guard := newGuard(s, in.Commit, in.Writes)
+	guard := newGuard(s, in.Commit, in.Workspace, in.Writes)
 	judge := func(e *exchange) {
 		if e.Invalid = invalid(in, e); e.Invalid != "" && (in.Accept != nil || in.Inspect != nil) {
 			s.alive() // a read that a signal cut short is no fault of the agent's

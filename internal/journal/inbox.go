@@ -20,6 +20,8 @@ const (
 	Pause    MessageKind = "pause"
 	Feedback MessageKind = "feedback"
 	Edit     MessageKind = "edit" // by hand, in a task's workspace
+	// EditInTurn is an Edit among the files of a turn that was cut short, and goes on with them.
+	EditInTurn MessageKind = "edit_in_turn"
 )
 
 // Channel is the way by which a message came. None leads from an agent.
@@ -46,13 +48,9 @@ type Message struct {
 }
 
 // EditMessage says that the user has changed the files of holder's workspace from
-// one commit to another. Edits to the run's branch are feedback, which adds a task.
-func EditMessage(holder string, ofBranch bool, from, to string) Message {
-	m := Message{Kind: Edit, Option: holder, Text: from + " " + to, Channel: ByOpen}
-	if ofBranch {
-		m.Kind = Feedback
-	}
-	return m
+// one commit to another. Edits to the run's branch are Feedback, which adds a task.
+func EditMessage(kind MessageKind, holder, from, to string) Message {
+	return Message{Kind: kind, Option: holder, Text: from + " " + to, Channel: ByOpen}
 }
 
 // IsEdit reports whether m is from EditMessage.

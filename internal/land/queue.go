@@ -64,6 +64,16 @@ func (q *Queue) Head(ctx context.Context) (string, error) {
 		q.branch, q.branch, q.history.lastKnown())
 }
 
+// Landed returns those of ids that the branch has now.
+func (q *Queue) Landed(ctx context.Context, ids []string) ([]string, error) {
+	head, err := q.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	landed, err := q.history.at(ctx, head)
+	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !landed.has(id) }), err
+}
+
 // Land puts changes on the branch in one move, or none of them: a task's held
 // ancestors in order, then its own. Those that have landed are skipped, so it
 // is safe to call again after any error or crash. Calls that wait at the same

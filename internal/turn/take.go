@@ -1,6 +1,7 @@
 package turn
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -121,8 +122,8 @@ func (l *Local) snapshot(ctx context.Context, ws *workspace.Workspace, req Reque
 	case req.Role.Access != role.Write:
 		res.Commit = req.Commit
 		res.Warnings = append(res.Warnings, "this role only reads, so its changes were dropped: "+text.Some(git.Paths(snap.Changes)))
-		return nil
+	default:
+		res.Commit = snap.Commit
 	}
-	res.Commit = snap.Commit
-	return l.Repo.Pin(ctx, l.Run, snap.Commit)
+	return cmp.Or(l.Repo.Pin(ctx, l.Run, snap.Commit), ws.Leave(snap.Commit))
 }

@@ -34,7 +34,7 @@ func (w *Workspace) checkout(ctx context.Context, commit string) error {
 	if err := os.MkdirAll(w.home, 0o700); err != nil {
 		return err
 	}
-	if err := w.held.remove(); err != nil {
+	if err := errors.Join(w.held.remove(), w.left.remove()); err != nil {
 		return err
 	}
 	if err := w.place(ctx, commit); err != nil {

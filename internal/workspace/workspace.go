@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -23,6 +24,7 @@ type Workspace struct {
 	// Files in home, which outlast the process.
 	indexFile  string
 	held       note   // the commit of the last Checkout that completed
+	left       note   // the snapshot that was last accounted for since
 	copied     note   // the paths that Copy has brought since
 	setup      note   // the setup stamp, then the folders that setup left
 	kept       note   // the ignored paths that are no leftovers
@@ -40,7 +42,7 @@ func newWorkspace(repo *git.Repo, name, home, dir string) *Workspace {
 	return &Workspace{
 		Name: name, Dir: dir, Inputs: in("inputs"), Scratch: in("scratch"),
 		repo: repo, home: home, index: repo.Index(dir, in("index")), inner: map[string]*Workspace{},
-		indexFile: in("index"), held: note(in("held")), copied: note(in("copied")), setup: note(in("setup")),
+		indexFile: in("index"), held: note(in("held")), left: note(in("left")), copied: note(in("copied")), setup: note(in("setup")),
 		kept: note(in("kept")), hooks: note(in("hooks")), filled: note(in("filled")), innerHomes: in("submodules"),
 	}
 }
@@ -56,6 +58,15 @@ func (w *Workspace) forget() { w.clean, w.indexed = "", indexState{} }
 func (w *Workspace) Holds(commit string) bool {
 	return commit != "" && w.held.first() == commit && hasEntries(w.Dir)
 }
+
+// Leave records a pinned snapshot as accounted for, so that later edits by hand
+// can be told from it.
+func (w *Workspace) Leave(snapshot string) error {
+	return cmp.Or(w.left.remove(), w.left.add(snapshot))
+}
+
+// Left returns what Leave recorded since the last Checkout, or else that Checkout's commit.
+func (w *Workspace) Left() string { return cmp.Or(w.left.first(), w.held.first()) }
 
 // ResetFolders leaves Inputs and Scratch there and empty.
 func (w *Workspace) ResetFolders() error {
@@ -77,7 +88,7 @@ func (w *Workspace) Env() []string {
 // discard removes the checkout and all that is known about it.
 func (w *Workspace) discard() error {
 	w.forget()
-	for _, path := range []string{string(w.held), string(w.setup), string(w.kept), string(w.copied), w.indexFile, w.Dir, string(w.filled), w.innerHomes} {
+	for _, path := range []string{string(w.held), string(w.left), string(w.setup), string(w.kept), string(w.copied), w.indexFile, w.Dir, string(w.filled), w.innerHomes} {
 		if err := removeAll(path); err != nil {
 			return err
 		}

@@ -24,7 +24,7 @@ func (p Printer) Overview(runs []status.Run) {
 		{"Finished", []journal.State{journal.Done, journal.Cancelled}},
 	}
 	for i, group := range groups {
-		own := slices.DeleteFunc(slices.Clone(runs), func(r status.Run) bool { return !slices.Contains(group.states, r.State) })
+		own := slices.DeleteFunc(slices.Clone(runs), func(r status.Run) bool { return !slices.Contains(group.states, need(r)) })
 		if len(own) == 0 {
 			continue
 		}
@@ -42,6 +42,14 @@ func (p Printer) Overview(runs []status.Run) {
 		}
 		p.line()
 	}
+}
+
+// need is a run's state, but Waiting for one that has ended and been given feedback.
+func need(r status.Run) journal.State {
+	if r.State == journal.Done && r.Unheard > 0 && !slices.Contains(r.Finished, "disband") {
+		return journal.Waiting
+	}
+	return r.State
 }
 
 func (p Printer) brief(r status.Run) {

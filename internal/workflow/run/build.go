@@ -23,6 +23,7 @@ type build struct {
 	versions map[string]int             // how often each task has been changed
 	taskOf   map[string]string          // the ID of the task behind each change
 	byHand   map[string]journal.Message // the tasks that are the user's own edits
+	undone   map[string][]engine.Range  // the user's edits to earlier versions of each task
 }
 
 // outcome is how a task ended. It is stored.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tewake/tewake/internal/engine"
+	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/planfile"
 	"github.com/tewake/tewake/internal/role"
@@ -37,10 +38,17 @@ type replanView struct {
 	States   map[string]journal.TaskState
 }
 
+func (v replanView) failed() (ids []string) {
+	for _, f := range v.Failures {
+		ids = append(ids, f.Task)
+	}
+	return ids
+}
+
 // replan returns the build that follows from feedback, failures and the user's edits.
 func (b *build) replan(s *engine.Scope, in engine.Interruption[outcome]) *build {
 	next := *b
-	next.versions, next.byHand = maps.Clone(b.versions), maps.Clone(b.byHand)
+	next.versions, next.byHand, next.undone = maps.Clone(b.versions), maps.Clone(b.byHand), maps.Clone(b.undone)
 	view := replanView{Request: b.Text, Tasks: b.plan.Tasks}
 	for _, name := range slices.Sorted(maps.Keys(in.Halted)) {
 		view.Failures = append(view.Failures, *in.Halted[name].Replan)
@@ -53,7 +61,6 @@ func (b *build) replan(s *engine.Scope, in engine.Interruption[outcome]) *build 
 		}
 		s.Say(journal.Info, "feedback: %s", text.Line(m.Text, 200))
 		view.Feedback = append(view.Feedback, m.Text)
-		next.plan.Decisions = append(slices.Clip(next.plan.Decisions), steps.Decision{Question: "What should change?", Answer: m.Text})
 	}
 	if len(view.Feedback)+len(view.Failures) > 0 {
 		type revised struct {
@@ -76,7 +83,10 @@ func (b *build) replan(s *engine.Scope, in engine.Interruption[outcome]) *build 
 
 // consult has the planner revise the plan of b, which no task has yet.
 func (b *build) consult(s *engine.Scope, view replanView) {
-	desk := &steps.Desk{Workspace: s.Key(), Language: b.language, Decisions: b.plan.Decisions}
+	desk := &steps.Desk{Workspace: s.Key(), Language: b.language, Decisions: slices.Clip(b.plan.Decisions)}
+	for _, words := range view.Feedback {
+		desk.Decisions = append(desk.Decisions, steps.Decision{Question: "What should change?", Answer: words})
+	}
 	view.States = s.TaskStates()
 	var result replanResult
 	for {
@@ -84,7 +94,7 @@ func (b *build) consult(s *engine.Scope, view replanView) {
 			Prompt: prompts.Render("replan", view), Commit: s.Head(),
 			Files: append(b.plan.Files(), engine.File{Name: "tasks.md", Text: prompts.Render("task-states", view)}),
 			Accept: func(r replanResult) error {
-				_, err := revise(b.plan, planResult(r).tasks(), view.States, view.States)
+				_, err := b.revise(planResult(r).tasks(), view.States, view.States)
 				return err
 			},
 		}).Result
@@ -95,7 +105,9 @@ func (b *build) consult(s *engine.Scope, view replanView) {
 			Kind: journal.Approval, Options: []string{engine.Approve, engine.Revise, engine.Reject}, Default: engine.Approve, Text: prompts.Render("approve-replan", result),
 		}})
 		if answer.Option == engine.Reject {
-			s.Cancel("the plan was rejected")
+			s.Release(desk.Workspace)
+			b.renew(changedTasks(b.plan.Tasks, b.plan.Tasks, view.failed(), s.TaskStates()))
+			return
 		}
 		if answer.Text != "" {
 			desk.Decisions = append(desk.Decisions, steps.Decision{Question: "What should change in the plan?", Answer: answer.Text})
@@ -107,11 +119,19 @@ func (b *build) consult(s *engine.Scope, view replanView) {
 	s.Release(desk.Workspace)
 
 	now := s.TaskStates() // tasks have gone on meanwhile
-	tasks, _ := revise(b.plan, planResult(result).tasks(), view.States, now)
-	changed := changedTasks(b.plan.Tasks, tasks, view.Failures, now)
+	tasks, _ := b.revise(planResult(result).tasks(), view.States, now)
+	again := view.failed()
+	for _, t := range result.Tasks {
+		if view.States[t.ID] == journal.TaskSkipped {
+			again = append(again, t.ID)
+		}
+	}
+	changed := changedTasks(b.plan.Tasks, tasks, again, now)
+	b.renew(changed)
 	for _, t := range tasks {
-		if _, used := b.taskOf[b.scopeOf(t.ID)]; used && slices.Contains(changed, t.ID) {
-			b.versions[t.ID]++
+		if _, byHand := b.byHand[t.ID]; !byHand && t.ID != b.plan.Mending && now[t.ID] != view.States[t.ID] && now[t.ID] == journal.TaskDone &&
+			!slices.ContainsFunc(result.Tasks, func(kept plannedTask) bool { return kept.ID == t.ID }) {
+			tooLate(s, t)
 		}
 	}
 	b.plan.Document += "\n\n" + prompts.Render("revision", struct {
@@ -122,19 +142,45 @@ func (b *build) consult(s *engine.Scope, view replanView) {
 	b.plan.Tasks, b.plan.Decisions = tasks, desk.Decisions
 }
 
+// renew has those of the tasks that have had a scope begin again in a new one.
+func (b *build) renew(ids []string) {
+	for _, id := range ids {
+		if _, used := b.taskOf[b.scopeOf(id)]; used {
+			b.versions[id]++
+		}
+	}
+}
+
+func tooLate(s *engine.Scope, t planfile.Task) {
+	s.Remark("task %s landed before the new plan could drop it: %s; give feedback to have it taken out", t.ID, text.Line(t.Title, 0))
+}
+
 // giveWayTo clears up after the tasks that next changes or drops, which have been stopped.
 func (b *build) giveWayTo(s *engine.Scope, next *build) *build {
-	s.SetTasks(next.plan.Tasks)
-	s.Report(PlanFile, next.plan.Document)
 	for _, old := range b.plan.Tasks {
+		scope := b.scopeOf(old.ID)
 		stays := slices.ContainsFunc(next.plan.Tasks, func(t planfile.Task) bool { return t.ID == old.ID })
+		if stays && scope == next.scopeOf(old.ID) {
+			continue
+		}
+		s.Drop(scope)
+		if landed := len(s.Landed([]string{scope})) > 0; !landed {
+			for _, m := range s.EditsOf(scope) {
+				from, to := m.Edited()
+				s.Remark("task %s has given way to the new plan, and your edits with it; `git diff %s %s` shows them", old.ID, git.Short(from), git.Short(to))
+				next.undone[old.ID] = append(slices.Clip(next.undone[old.ID]), engine.Range{From: from, To: to})
+			}
+		} else if !stays {
+			tooLate(s, old)
+			old.Done, old.BlockedBy, stays = true, nil, true
+			next.plan.Tasks = append(slices.Clip(next.plan.Tasks), old)
+		}
 		if !stays {
 			s.Say(journal.Info, "task %s is dropped: %s", old.ID, text.Line(old.Title, 0))
 		}
-		if !stays || b.versions[old.ID] != next.versions[old.ID] {
-			s.Drop(b.scopeOf(old.ID))
-		}
 	}
+	s.SetTasks(next.plan.Tasks)
+	s.Report(PlanFile, next.plan.Document)
 	for _, t := range next.plan.Tasks {
 		if _, known := b.taskOf[next.scopeOf(t.ID)]; !t.Done && (!known || !slices.ContainsFunc(b.plan.Tasks, func(old planfile.Task) bool { return old.ID == t.ID })) {
 			s.Mark(t.ID, journal.TaskPending)

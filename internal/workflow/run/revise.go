@@ -7,18 +7,25 @@ import (
 
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/planfile"
-	"github.com/tewake/tewake/internal/workflow/steps"
+	"github.com/tewake/tewake/internal/text"
 )
 
 // revise returns the tasks of a plan as the planner has given them anew. then is
 // the states that it was shown. What has landed by now stays, whatever it says;
 // but a task that it changed before that could be known is built again, on top.
-func revise(plan steps.Plan, given []planfile.Task, then, now map[string]journal.TaskState) (tasks []planfile.Task, err error) {
-	given = slices.Clone(given)
+// Nor can it drop the user's own edits, or the task that mends the base.
+func (b *build) revise(given []planfile.Task, then, now map[string]journal.TaskState) (tasks []planfile.Task, err error) {
+	plan, given := b.plan, slices.Clone(given)
+	for i, t := range given {
+		known := slices.ContainsFunc(plan.Tasks, func(old planfile.Task) bool { return old.ID == t.ID })
+		if plan.Mending != "" && t.ID != plan.Mending && (!known || t.BlockedBy != nil) {
+			given[i].BlockedBy = text.Union([]string{plan.Mending}, t.BlockedBy)
+		}
+	}
 	for _, old := range plan.Tasks {
 		i := slices.IndexFunc(given, func(t planfile.Task) bool { return t.ID == old.ID })
 		if i < 0 {
-			if now[old.ID] == journal.TaskDone || old.ID == plan.Mending {
+			if _, byHand := b.byHand[old.ID]; byHand || now[old.ID] == journal.TaskDone || old.ID == plan.Mending {
 				tasks = append(tasks, old)
 			}
 			continue
@@ -63,8 +70,8 @@ func restated(old, t planfile.Task, states map[string]journal.TaskState) planfil
 }
 
 // changedTasks returns the IDs of the tasks that must start anew: those that are
-// new, differ or have failed, and the unfinished ones that build on any of them.
-func changedTasks(before, after []planfile.Task, failures []failure, states map[string]journal.TaskState) (ids []string) {
+// new, differ or are to be built again, and the unfinished ones that build on any of them.
+func changedTasks(before, after []planfile.Task, again []string, states map[string]journal.TaskState) (ids []string) {
 	old := map[string]planfile.Task{}
 	for _, t := range before {
 		old[t.ID] = t
@@ -75,7 +82,7 @@ func changedTasks(before, after []planfile.Task, failures []failure, states map[
 			was.BlockedBy = t.BlockedBy
 		}
 		if planfile.Digest([]planfile.Task{t}) != planfile.Digest([]planfile.Task{was}) ||
-			slices.ContainsFunc(failures, func(f failure) bool { return f.Task == t.ID }) ||
+			slices.Contains(again, t.ID) ||
 			!landed && slices.ContainsFunc(t.BlockedBy, func(id string) bool { return slices.Contains(ids, id) }) {
 			ids = append(ids, t.ID)
 		}

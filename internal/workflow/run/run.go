@@ -34,7 +34,7 @@ type Request struct {
 func Run(s *engine.Scope, req Request, language string) {
 	b := &build{
 		Request: req, language: language, plan: Prepare(s, req, language),
-		versions: map[string]int{}, taskOf: map[string]string{}, byHand: map[string]journal.Message{},
+		versions: map[string]int{}, taskOf: map[string]string{}, byHand: map[string]journal.Message{}, undone: map[string][]engine.Range{},
 	}
 	b.all(s)
 }

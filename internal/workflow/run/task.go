@@ -101,6 +101,10 @@ func (b *build) task(s *engine.Scope, spec planfile.Task, change *steps.Change) 
 	if spec.ID == b.plan.Mending {
 		change.Evidence = append(change.Evidence, steps.CheckEvidence(b.plan.Failures, "before the run changed anything")...)
 	}
+	for i, edit := range b.undone[spec.ID] {
+		name := fmt.Sprintf("user-edits-%d.diff", i+1)
+		change.Evidence = append(change.Evidence, steps.Evidence{Gist: prompts.Render("undone", name), Files: []engine.File{{Name: name, Diff: &edit}}})
+	}
 	var edits []journal.Message
 	if m, ok := b.byHand[spec.ID]; ok {
 		edits = append(edits, m)

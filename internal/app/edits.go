@@ -1,0 +1,203 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/gofrs/flock"
+
+	"github.com/tewake/tewake/internal/engine"
+	"github.com/tewake/tewake/internal/fault"
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/workflow/steps"
+	"github.com/tewake/tewake/internal/workspace"
+)
+
+// How a run learns what the user has changed by hand.
+
+// visited is the note on a workspace that the user has been in. It stays as long
+// as the lease does, since an editor may still have the folder open. A shell of
+// `tewake open` holds a lock on its file.
+type visited struct {
+	journal.Lease
+	Task string // empty for a visit to the run's branch
+	// From is a snapshot of the files as the user found them. Empty, that is how
+	// the last turn left them.
+	From string
+
+	file string
+}
+
+// visitor holds the workspace of a visit to the run's branch.
+const visitor = "open"
+
+func visitFile(r *journal.Run, workspace string) string {
+	return filepath.Join(r.Dir(), "visits", workspace)
+}
+
+func (v visited) save() error {
+	data, _ := json.Marshal(v) // only strings
+	return cmp.Or(os.MkdirAll(filepath.Dir(v.file), 0o700), os.WriteFile(v.file, data, 0o600))
+}
+
+// visits returns the notes whose workspaces the run still holds.
+func (a *App) visits(r *journal.Run) (all []visited, err error) {
+	leases, err := a.journal.Leases()
+	for _, l := range leases {
+		v := visited{file: visitFile(r, l.Workspace)}
+		if data, _ := os.ReadFile(v.file); json.Unmarshal(data, &v) == nil && v.Lease == l { // most have none
+			all = append(all, v)
+		}
+	}
+	return all, err
+}
+
+// edits returns what the user has changed in a visited workspace and the run has
+// not been told, or the zero Range. No turn may be under way there.
+func (a *App) edits(ctx context.Context, r *journal.Run, v visited) (none engine.Range, err error) {
+	pool, err := a.pool()
+	if err != nil {
+		return none, err
+	}
+	ws := pool.Open(v.Workspace)
+	if v.From == "" {
+		last, err := engine.PostOf(r, "", v.Task)
+		if v.From = ws.Left(); err != nil || last.CutShort || v.From == "" { // then nothing tells the user's from the agent's
+			return none, err
+		}
+	}
+	snap, err := ws.Snapshot(ctx, "the user's edits")
+	if errors.Is(err, workspace.ErrGone) {
+		return none, nil
+	} else if err != nil {
+		return none, err
+	}
+	changes, err := a.repo.Changes(ctx, v.From, snap.Commit)
+	if err != nil || len(changes) == 0 {
+		return none, err
+	}
+	to, err := a.repo.Graft(ctx, snap.Commit, v.From)
+	return engine.Range{From: v.From, To: to}, cmp.Or(err, a.repo.Pin(ctx, r.ID, to))
+}
+
+// takeEdits hands a locked run what the user has changed in the workspaces that they visited.
+func (a *App) takeEdits(ctx context.Context, r *journal.Run) error {
+	return a.handOver(ctx, r, true, func(visited) bool { return true })
+}
+
+// beforeRetry hands a live run the edits to a failed task, which its next attempt would wipe out.
+func (a *App) beforeRetry(r *journal.Run, task string) error {
+	if live, err := r.Live(); err != nil || !live {
+		return err
+	}
+	return a.handOver(context.Background(), r, false, func(v visited) bool { return v.Task == task })
+}
+
+// handOver posts the edits of some visits. With retry, edits answer their task's failure.
+func (a *App) handOver(ctx context.Context, r *journal.Run, retry bool, which func(visited) bool) error {
+	visits, err := a.visits(r)
+	if err != nil {
+		return err
+	}
+	for _, v := range visits {
+		if !which(v) {
+			continue
+		}
+		edits, err := a.edits(ctx, r, v)
+		if err == nil && edits.To != "" {
+			err = a.postEdits(r, v, edits, retry)
+		}
+		if v.From = ""; err == nil {
+			err = v.save()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *App) postEdits(r *journal.Run, v visited, edits engine.Range, retry bool) error {
+	post, err := engine.PostOf(r, steps.Implementer.Name, v.Task)
+	if err != nil {
+		return err
+	}
+	kind := journal.Edit
+	if v.Holder == visitor {
+		kind = journal.Feedback
+	} else if post.Unfinished {
+		kind = journal.EditInTurn
+	}
+	pool, err := a.pool()
+	if err != nil {
+		return err
+	}
+	if err := r.Post(journal.EditMessage(kind, v.Holder, edits.From, edits.To)); err != nil {
+		return err
+	}
+	if err := pool.Open(v.Workspace).Leave(edits.To); err != nil {
+		return err
+	}
+	open, err := r.OpenQuestions()
+	for _, q := range open {
+		if retry && q.Kind.Fails() && q.Task == v.Task && q.Task != "" && slices.Contains(q.Options, engine.Retry) {
+			err = errors.Join(err, r.Post(journal.Message{Kind: journal.Answer, Question: q.Number, Option: engine.Retry, Channel: journal.ByOpen}))
+		}
+	}
+	return err
+}
+
+// unvisited refuses while a shell of `tewake open` is in one of the run's workspaces.
+func (a *App) unvisited(r *journal.Run) error {
+	visits, err := a.visits(r)
+	for _, v := range visits {
+		shell := flock.New(v.file)
+		if free, _ := shell.TryRLock(); !free {
+			return fault.New("a shell of `tewake open` is still in a workspace of %s", r.ID).Remedy("Exit it first, so that the run takes all of your edits.")
+		}
+		err = errors.Join(err, shell.Close())
+	}
+	return err
+}
+
+// upToDate refuses to go on from a branch that lacks what the user has asked for since.
+func (a *App) upToDate(ctx context.Context, r *journal.Run) error {
+	stages, err := r.Stages()
+	if err != nil || r.Cancelled {
+		return err
+	}
+	_, unheard, err := reopened(r, stages)
+	if err != nil {
+		return err
+	}
+	what := "feedback"
+	if !unheard {
+		what = "edits"
+		if unheard, err = a.hasEdits(ctx, r); err != nil || !unheard {
+			return err
+		}
+	}
+	return fault.New("%s has not taken up your %s yet", r.ID, what).Remedy("Let it do that first, with `tewake resume %d`.", r.Number)
+}
+
+// hasEdits reports whether a run that is not live has yet to be told of edits.
+func (a *App) hasEdits(ctx context.Context, r *journal.Run) (bool, error) {
+	visits, err := a.visits(r)
+	if err != nil || len(visits) == 0 {
+		return false, err
+	}
+	if live, err := r.Live(); err != nil || live {
+		return false, err
+	}
+	for _, v := range visits {
+		if edits, err := a.edits(ctx, r, v); err != nil || edits.To != "" {
+			return err == nil, err
+		}
+	}
+	return false, nil
+}
