@@ -157,7 +157,7 @@ func (a *App) unvisited(r *journal.Run) error {
 	visits, err := a.visits(r)
 	for _, v := range visits {
 		shell := flock.New(v.file)
-		if free, _ := shell.TryRLock(); !free {
+		if free, _ := shell.TryLock(); !free {
 			return fault.New("a shell of `tewake open` is still in a workspace of %s", r.ID).Remedy("Exit it first, so that the run takes all of your edits.")
 		}
 		err = errors.Join(err, shell.Close())
