@@ -21,11 +21,9 @@ type program []string
 func (p program) Info() agent.Info { return agent.Info{Program: p[0]} }
 
 func (p program) Run(ctx context.Context, req agent.Request) (agent.Response, error) {
-	running, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
 	log := &transcript{to: req.Transcript}
 	req.Transcript = log
-	t := newTurn(req, log, stop)
+	t := newTurn(req, log)
 	l := connect(t)
 	s := session{link: l, turn: t, req: req, program: p[0]}
 
@@ -34,15 +32,12 @@ func (p program) Run(ctx context.Context, req agent.Request) (agent.Response, er
 		defer l.hangUp()
 		outcome = s.take()
 	}()
-	exit, err := stream.Run(running, req, stream.Process{
-		Args: slices.Concat(p, req.Args), Env: stream.DirectLoopback(req.Env), Replies: l.replies, OnStderr: t.stderr,
+	exit, err := stream.Run(ctx, req, stream.Process{
+		Args: slices.Concat(p, req.Args), Env: stream.DirectLoopback(req.Env), Replies: l.replies,
 	}, l)
 	l.close()
 	resp := t.response()
 
-	if failure, ok := errors.AsType[*agent.Failure](context.Cause(running)); ok && errors.Is(err, context.Canceled) && ctx.Err() == nil {
-		err = failure
-	}
 	if errors.Is(outcome, errGone) {
 		outcome = exit.Crash()
 	}

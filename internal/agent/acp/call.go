@@ -69,7 +69,7 @@ type call struct {
 	names         []string // each name and title that it has had
 	paths         []string
 	command       string
-	summary       string // of a result, or else what the agent says of the call
+	summary       string // of a result
 	shown, denied bool
 }
 
@@ -96,8 +96,8 @@ func (c *call) apply(ch change) {
 	}
 	stream.Decode(ch.input, &input)
 	c.command, c.summary = cmp.Or(string(input.Command), c.command), cmp.Or(input.Summary, c.summary)
-	if c.summary == "" && !c.shown {
-		c.summary = stream.Brief(ch.text())
+	if match := summaryInTitle.FindStringSubmatch(ch.title); match != nil {
+		c.summary = cmp.Or(c.summary, match[1])
 	}
 }
 
@@ -109,8 +109,9 @@ func appendNew(list []string, item string) []string {
 }
 
 var (
-	withArguments = regexp.MustCompile(`(?s)^([\w.-]+)\(.*`)
-	word          = regexp.MustCompile(`[\pL\pN]+`)
+	withArguments  = regexp.MustCompile(`(?s)^([\w.-]+)\(.*`)
+	summaryInTitle = regexp.MustCompile(`(?s)\bsummary: (.*)\)$`)
+	word           = regexp.MustCompile(`[\pL\pN]+`)
 )
 
 // words splits a tool's name, since each agent joins a server's and a tool's in its own way.
@@ -134,7 +135,7 @@ func (c *call) isSubmit() bool {
 func (c *call) String() string {
 	switch {
 	case c.isSubmit():
-		return stream.Brief(agent.SubmitTool + " " + cmp.Or(c.summary, c.title))
+		return stream.Brief(agent.SubmitTool + " " + c.summary)
 	case c.kind == sdk.ToolKindExecute || len(c.paths) == 0:
 		return stream.Brief(string(c.kind) + " " + cmp.Or(c.command, c.title))
 	}

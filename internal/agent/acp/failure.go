@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"regexp"
 	"strconv"
+	"time"
 
 	sdk "github.com/coder/acp-go-sdk"
 
@@ -17,7 +18,7 @@ import (
 const authRequired = -32000
 
 // reason is a kind of failure, with the words by which errors name it. They are
-// matched against errors and the agent's own log, which hold no text of the model's.
+// matched against errors, which hold no text of the model's.
 type reason struct {
 	kind  agent.FailureKind
 	words *regexp.Regexp
@@ -27,9 +28,9 @@ var (
 	// finerThanStatus are the reasons that share an HTTP status with others.
 	finerThanStatus = []reason{
 		{agent.Overflow, regexp.MustCompile(`(?i)context.?(window|length|overflow)|prompt.is.too.long|input token count.*exceeds`)},
-		{agent.Limit, regexp.MustCompile(`(?i)usage.?limit|daily quota|quota.*per.?day|insufficient.quota|billing.error|credit balance`)},
+		{agent.Limit, regexp.MustCompile(`(?i)usage.?limit|daily quota|quota.*per.?day|insufficient.quota|billing.error|credit balance|spend(ing)? cap`)},
 		{agent.Offline, regexp.MustCompile(`(?i)ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|fetch failed|connection.(refused|failed)|(unable to|cannot) connect`)},
-		{agent.Auth, regexp.MustCompile(`(?i)api.key.(not valid|invalid)`)},
+		{agent.Auth, regexp.MustCompile(`(?i)api.key.(not valid|invalid|expired)`)},
 	}
 	withoutStatus = []reason{
 		{agent.Auth, regexp.MustCompile(`(?i)unauthori[sz]ed|authentication|(invalid|incorrect).api.key|AuthError`)},
@@ -37,7 +38,6 @@ var (
 	}
 
 	statusPattern = regexp.MustCompile(`(?i)(?:status|status.?code|http|api error)\W{1,3}([45]\d\d)\b`)
-	retryPattern  = regexp.MustCompile(`(?i)^\W*attempt \d+ failed\b.*\bretrying\b`)
 )
 
 // classify turns an error of JSON-RPC into a failure.
@@ -53,7 +53,13 @@ func classify(e *sdk.RequestError) *agent.Failure {
 	if e.Code >= 400 && e.Code < 600 { // some agents pass on the provider's
 		status, text = e.Code, fmt.Sprintf("status %d: %s", e.Code, text)
 	}
-	return stream.Fail(kindOf(status, e.Message+" "+string(e.Data)), "%s", text)
+	failure := &agent.Failure{Kind: kindOf(status, e.Message+" "+string(e.Data)), Message: text}
+	if status == http.StatusTooManyRequests || failure.Kind == agent.Limit {
+		if failure.ResetsAt = stream.ResetAfter(e.Message, time.Now()); !failure.ResetsAt.IsZero() {
+			failure.Kind = agent.Limit
+		}
+	}
+	return failure
 }
 
 // kindOf takes an HTTP status, or 0 to look for one in text.
@@ -77,17 +83,4 @@ func firstNamed(reasons []reason, text string) agent.FailureKind {
 		}
 	}
 	return ""
-}
-
-// noticeRetry counts a line of standard error if it tells of a retry, and
-// returns the failure to stop with, or nil.
-func noticeRetry(retries *stream.Retries, line []byte) *agent.Failure {
-	if !retryPattern.Match(line) {
-		return nil
-	}
-	kind, brief := kindOf(0, string(line)), stream.Brief(string(line))
-	if kind == agent.Offline {
-		return retries.Unreachable(brief)
-	}
-	return retries.Notice(kind == agent.Auth, brief)
 }

@@ -14,6 +14,7 @@ func TestErrorsHaveKinds(t *testing.T) {
 		`"code":401,"message":"no"`:                                                              {Kind: agent.Auth, Message: "401"},
 		`"code":429,"message":"slow down"`:                                                       {Kind: agent.Transient, Message: "429"},
 		`"code":429,"message":"You have exhausted your daily quota"`:                             {Kind: agent.Limit},
+		`"code":429,"message":"Please retry in 3h2m"`:                                            {Kind: agent.Limit},
 		`"code":400,"message":"The input token count (9) exceeds the maximum"`:                   {Kind: agent.Overflow},
 		`"code":400,"message":"bad field authentication"`:                                        {Kind: agent.Crash, Message: "bad field"},
 		`"code":500,"message":"fetch failed"`:                                                    {Kind: agent.Offline},
@@ -32,7 +33,6 @@ func TestErrorsHaveKinds(t *testing.T) {
 }
 
 func TestTurnsThatFail(t *testing.T) {
-	const retry = `echo 'Attempt 1 failed with status 503. Retrying with backoff...' >&2; `
 	const load = `greet '{"loadSession":true}'; take; `
 	continued := func(r *agent.Request) { r.Conversation.ID = "s1" }
 	for name, tc := range map[string]struct {
@@ -46,7 +46,6 @@ func TestTurnsThatFail(t *testing.T) {
 		"other version":   {`take; answer '{"protocolVersion":7}'; cat`, nil, agent.Crash, "version 7"},
 		"out of tokens":   {`begin; answer '{"stopReason":"max_tokens"}'; cat`, nil, agent.Overflow, ""},
 		"refusal":         {`begin; answer '{"stopReason":"refusal"}'; cat`, nil, agent.Crash, "refused"},
-		"endless retries": {`begin; ` + retry + retry + retry + `cat`, nil, agent.Transient, "503"},
 		"cannot load":     {`greet '{}'; cat`, continued, agent.Lost, ""},
 		"unknown session": {load + `refuse '{"code":-32603,"message":"which?"}'; cat`, continued, agent.Lost, "which?"},
 		"logged out":      {load + `refuse '{"code":-32000,"message":"who?"}'; cat`, continued, agent.Auth, "who?"},

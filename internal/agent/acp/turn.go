@@ -1,7 +1,6 @@
 package acp
 
 import (
-	"context"
 	"strings"
 	"sync"
 
@@ -11,14 +10,10 @@ import (
 	"github.com/tewake/tewake/internal/agent/stream"
 )
 
-// maxRetries is the number of logged retries in a row at which an agent is stopped.
-const maxRetries = 3
-
 // turn follows what the agent does about one prompt. It is safe for concurrent use.
 type turn struct {
-	req  agent.Request
-	log  *transcript
-	stop context.CancelCauseFunc
+	req agent.Request
+	log *transcript
 
 	mu sync.Mutex
 	// session is empty until the prompt is sent. Updates before that replay earlier turns.
@@ -26,19 +21,17 @@ type turn struct {
 	resumable bool
 	began     bool
 	resp      agent.Response
-	retries   stream.Retries
 	calls     map[sdk.ToolCallId]*call
 
 	saying    strings.Builder // the message under way
 	messageID sdk.MessageId
 }
 
-func newTurn(req agent.Request, log *transcript, stop context.CancelCauseFunc) *turn {
+func newTurn(req agent.Request, log *transcript) *turn {
 	return &turn{
-		req: req, log: log, stop: stop,
-		resp:    agent.Response{Conversation: req.Conversation},
-		retries: stream.Retries{Max: maxRetries},
-		calls:   map[sdk.ToolCallId]*call{},
+		req: req, log: log,
+		resp:  agent.Response{Conversation: req.Conversation},
+		calls: map[sdk.ToolCallId]*call{},
 	}
 }
 
@@ -52,7 +45,6 @@ func (t *turn) start(session sdk.SessionId, resumable bool) {
 // progress notes that the model has answered. Only then is the conversation sure
 // to hold the prompt, and with it the role's instructions.
 func (t *turn) progress() {
-	t.retries.Progress()
 	if t.began || !t.resumable {
 		return
 	}
@@ -146,18 +138,6 @@ func (t *turn) decide(request sdk.RequestPermissionRequest) sdk.RequestPermissio
 		t.log.note("  denied")
 	}
 	return outcome
-}
-
-// stderr stops an agent that logs one retry after another. The protocol has no notice of them.
-func (t *turn) stderr(line []byte) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.session == "" {
-		return
-	}
-	if failure := noticeRetry(&t.retries, line); failure != nil {
-		t.stop(failure)
-	}
 }
 
 func (t *turn) warn(text string) {

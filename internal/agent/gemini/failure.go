@@ -50,8 +50,6 @@ var kindOfWords = []struct {
 	{"incomplete json segment", agent.Transient},
 }
 
-var resetPattern = regexp.MustCompile(`(?:retry after|retry in|reset after) ((?:[\d.]+(?:ms|h|m|s))+)`)
-
 // classify turns the error of a result event, which holds no text of the
 // model's, into a failure. retried says that Gemini had tried the request again.
 func classify(message string, exitCode int, retried bool, now time.Time) *agent.Failure {
@@ -60,11 +58,7 @@ func classify(message string, exitCode int, retried bool, now time.Time) *agent.
 	if status := 256 + exitCode; status >= http.StatusBadRequest {
 		failure.Kind, failure.Message = stream.KindOfStatus(status), fmt.Sprintf("status %d: %s", status, message)
 		if status == http.StatusTooManyRequests {
-			if match := resetPattern.FindStringSubmatch(message); match != nil {
-				if delay, err := time.ParseDuration(match[1]); err == nil {
-					failure.ResetsAt = now.Add(delay)
-				}
-			}
+			failure.ResetsAt = stream.ResetAfter(message, now)
 			// It gives up at once only on a quota that is spent.
 			if !retried || !failure.ResetsAt.IsZero() {
 				failure.Kind = agent.Limit

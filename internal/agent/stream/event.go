@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"regexp"
+	"time"
 
 	"github.com/tewake/tewake/internal/agent"
 )
@@ -34,6 +36,18 @@ func KindOfStatus(status int) agent.FailureKind {
 		return agent.Transient
 	}
 	return agent.Crash
+}
+
+var resetPattern = regexp.MustCompile(`(?:retry after|retry in|reset after) ((?:[\d.]+(?:ms|h|m|s))+)`)
+
+// ResetAfter returns the end of the delay that a provider's error names, or zero.
+func ResetAfter(message string, now time.Time) time.Time {
+	if match := resetPattern.FindStringSubmatch(message); match != nil {
+		if delay, err := time.ParseDuration(match[1]); err == nil {
+			return now.Add(delay)
+		}
+	}
+	return time.Time{}
 }
 
 // Retries decides when to stop a CLI that keeps repeating a failed request.
