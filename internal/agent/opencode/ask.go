@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -26,10 +27,15 @@ func ask[T any](ctx context.Context, req agent.Request, args ...string) (T, erro
 	req.Transcript = nil
 	// It exits without waiting for a full pipe, so it must print to a file.
 	printed := answer[T]{file: filepath.Join(req.Scratch, args[0]+".json")}
-	exit, err := stream.Run(ctx, req, stream.Process{
+	process := stream.Process{
 		Name: program, Env: env,
 		Args: append([]string{"/bin/sh", "-c", `exec "$@" >"$0"`, printed.file, program}, args...),
-	}, printed)
+	}
+	exit, err := stream.Run(ctx, req, process, printed)
+	// Of the processes that create or upgrade its database at once, all but one may fail.
+	for again := 3; again > 0 && err == nil && exit.Code != 0 && strings.Contains(exit.Stderr, "Unexpected error"); again-- {
+		exit, err = stream.Run(ctx, req, process, printed)
+	}
 	value, readErr := printed.read()
 	switch exit.Stderr = ansi.Strip(exit.Stderr); {
 	case err != nil:
