@@ -45,7 +45,7 @@ func TestChatOpensAHeadlessConversation(t *testing.T) {
 
 func TestOpenCodeChat(t *testing.T) {
 	h := opencodeHarness(t)
-	const wanted = "WantedConversation"
+	const wanted = "HeadlessAnswer"
 	id := h.play(h.request(), model.Say(wanted)).Conversation.ID
 	h.wantIn("the screen", h.inTerminal(h.agent.Info().Chat(id), wanted), wanted)
 }
