@@ -19,7 +19,7 @@ import (
 
 // Answer records the user's reply to an open question, and returns the run's
 // status. questionID may be empty where only one is open.
-func (a *App) Answer(ref, questionID, reply string) (status.Run, error) {
+func (a *App) Answer(ref, questionID, reply string, channel journal.Channel) (status.Run, error) {
 	if err := outsideTurn("an answer"); err != nil {
 		return status.Run{}, err
 	}
@@ -31,7 +31,7 @@ func (a *App) Answer(ref, questionID, reply string) (status.Run, error) {
 	if err != nil {
 		return status.Run{}, err
 	}
-	if err := a.post(r, q, reply, journal.ByCommand); errors.Is(err, journal.ErrAnswered) {
+	if err := a.post(r, q, reply, channel); errors.Is(err, journal.ErrAnswered) {
 		return status.Run{}, fault.New("%s has just been answered", q.ID()).Remedy("See `tewake logs %d`.", r.Number)
 	} else if err != nil {
 		return status.Run{}, err

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"sync"
 
 	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/git"
@@ -30,6 +31,7 @@ type App struct {
 	PoolDir string
 
 	repo    *git.Repo
+	opening sync.Mutex
 	journal *journal.Journal // nil until something has run
 	masker  *redact.Masker
 }
@@ -40,11 +42,11 @@ func Open(ctx context.Context, dir string) (*App, error) {
 	if err != nil {
 		return nil, err
 	}
-	j, err := journal.Open(repo.CommonDir)
-	if err != nil && !errors.Is(err, journal.ErrNone) {
+	a := &App{Progress: func(journal.Event) {}, repo: repo, masker: redact.FromEnv(os.Environ())}
+	if _, err := a.stored(); err != nil {
 		return nil, err
 	}
-	return &App{Progress: func(journal.Event) {}, repo: repo, journal: j, masker: redact.FromEnv(os.Environ())}, nil
+	return a, nil
 }
 
 // Close releases the journal.
@@ -85,15 +87,35 @@ func (a *App) Statuses() ([]status.Run, error) {
 	return all, nil
 }
 
-func (a *App) runs() ([]*journal.Run, error) {
+// stored returns the journal, or nil while nothing has run. Another process may
+// have made it since Open.
+func (a *App) stored() (*journal.Journal, error) {
+	a.opening.Lock()
+	defer a.opening.Unlock()
 	if a.journal == nil {
-		return nil, nil
+		j, err := journal.Open(a.repo.CommonDir)
+		if errors.Is(err, journal.ErrNone) {
+			return nil, nil
+		} else if err != nil {
+			return nil, err
+		}
+		a.journal = j
 	}
-	return a.journal.Runs()
+	return a.journal, nil
+}
+
+func (a *App) runs() ([]*journal.Run, error) {
+	j, err := a.stored()
+	if j == nil {
+		return nil, err
+	}
+	return j.Runs()
 }
 
 func (a *App) find(ref string) (*journal.Run, error) {
-	if a.journal == nil {
+	if j, err := a.stored(); err != nil {
+		return nil, err
+	} else if j == nil {
 		return nil, fault.New("this repository has no run %q, nor any other", ref).Remedy("Start one with `tewake run \"what to do\"`.")
 	}
 	return a.journal.Find(ref)

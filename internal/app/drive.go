@@ -53,6 +53,16 @@ func (j *Job) locked(ctx context.Context) (end journal.Standing, err error) {
 	if err != nil {
 		return end, err
 	}
+	if j.Began != nil {
+		s, err := status.Of(j.run)
+		if err == nil {
+			s.Stand(journal.Standing{State: journal.Running})
+			err = j.Began(s)
+		}
+		if err != nil {
+			return end, err
+		}
+	}
 	j.awake.hold()
 	defer j.awake.release()
 	if j.resumes {

@@ -11,7 +11,7 @@ import (
 
 // Feedback leaves the user's words for a run's planner or its team, and returns
 // the run's status.
-func (a *App) Feedback(ref, words string) (status.Run, error) {
+func (a *App) Feedback(ref, words string, channel journal.Channel) (status.Run, error) {
 	if err := outsideTurn("feedback"); err != nil {
 		return status.Run{}, err
 	}
@@ -28,7 +28,7 @@ func (a *App) Feedback(ref, words string) (status.Run, error) {
 	if words = strings.TrimSpace(words); words == "" {
 		return status.Run{}, fault.New("the feedback is empty").Remedy("Say what should change, as in `tewake feedback %d \"rename the flag\"`.", r.Number)
 	}
-	if err := r.Post(journal.Message{Kind: journal.Feedback, Text: a.masker.String(words), Channel: journal.ByCommand}); err != nil {
+	if err := r.Post(journal.Message{Kind: journal.Feedback, Text: a.masker.String(words), Channel: channel}); err != nil {
 		return status.Run{}, err
 	}
 	return status.Of(r)

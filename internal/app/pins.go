@@ -59,3 +59,13 @@ func readPins(r *journal.Run) (p pinned, err error) {
 	}
 	return p, nil
 }
+
+// readSettings is readPins without the request, which may be large.
+func readSettings(r *journal.Run) (s settings, err error) {
+	s.Config = config.Default()
+	data, err := r.Settings()
+	if err == nil {
+		err = json.Unmarshal(data, &s)
+	}
+	return s, err
+}

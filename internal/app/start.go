@@ -29,6 +29,10 @@ const branchPrefix = "tewake/"
 // Job is work that has been found sound, and not yet started. Nothing has been
 // written, and nothing run that the repository configures.
 type Job struct {
+	// Began, if set, is called once the run is locked and stored, before any work.
+	// An error ends the job.
+	Began func(status.Run) error
+
 	app *App
 	pinned
 	cast cast

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tewake/tewake/internal/app"
 	"github.com/tewake/tewake/internal/fault"
+	"github.com/tewake/tewake/internal/journal"
 )
 
 // cli is one invocation.
@@ -22,13 +23,16 @@ type cli struct {
 	// understood says that cobra accepted the command line, so that an error is
 	// the command's own.
 	understood bool
+	args       []string
+	// detached is set in the process that --detach starts.
+	detached *os.File
 }
 
 // Main runs the command line and returns the exit code.
 func Main(args []string, stdin, stdout, stderr *os.File) int {
 	ctx, stop := interruptible()
 	defer stop()
-	c := &cli{streams: newStreams(stdin, stdout, stderr)}
+	c := &cli{streams: newStreams(stdin, stdout, stderr), args: args, detached: detachedPipe()}
 	root := c.root()
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
@@ -115,7 +119,9 @@ func (c *cli) open(ctx context.Context, dir string) (*app.App, error) {
 		return nil, err
 	}
 	a.Progress = c.progress().Event
-	if c.interactive() {
+	if c.detached != nil {
+		a.Progress = func(journal.Event) {} // the journal has them
+	} else if c.interactive() {
 		a.Prompt = c.prompt
 	}
 	return a, nil

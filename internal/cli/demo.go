@@ -10,6 +10,7 @@ import (
 
 	"github.com/tewake/tewake/internal/app"
 	"github.com/tewake/tewake/internal/demo"
+	"github.com/tewake/tewake/internal/journal"
 )
 
 func (c *cli) demo() *cobra.Command {
@@ -48,7 +49,7 @@ func (c *cli) demoTeam() rehearsal {
 		},
 		func(ctx context.Context, a *app.App, opts app.Options) (*app.Job, error) {
 			c.progress().Line("\n$ tewake feedback 1 %q", demo.Feedback)
-			if _, err := a.Feedback("1", demo.Feedback); err != nil {
+			if _, err := a.Feedback("1", demo.Feedback, journal.ByCommand); err != nil {
 				return nil, err
 			}
 			return a.Resume(ctx, "1", opts)
@@ -70,7 +71,7 @@ func (c *cli) demoDesign() rehearsal {
 // demoCommand makes cmd carry out jobs on a new sample project.
 func (c *cli) demoCommand(cmd *cobra.Command, scene demo.Scene, jobs func() rehearsal) *cobra.Command {
 	var opts app.Options
-	cmd.Flags().StringVar(&opts.Agent, "agent", "", "have this real `agent` do the job: claude or codex")
+	cmd.Flags().StringVar(&opts.Agent, "agent", "", "have this real `agent` do the job: claude, codex, copilot, gemini or opencode")
 	cmd.Flags().StringVar(&opts.Model, "model", "", "the `model` for every role")
 	cmd.Args = expects(0, 0)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {

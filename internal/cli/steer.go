@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tewake/tewake/internal/app"
+	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/status"
 	"github.com/tewake/tewake/internal/view/plain"
 )
@@ -28,7 +29,7 @@ once on a terminal, and otherwise with "tewake resume".`,
 			if err != nil {
 				return err
 			}
-			s, err := a.Answer(args[0], question, reply)
+			s, err := a.Answer(args[0], question, reply, journal.ByCommand)
 			if err != nil {
 				return err
 			}

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tewake/tewake/internal/app"
+	"github.com/tewake/tewake/internal/journal"
 )
 
 // releaseFlags adds the flags that say where work goes. pull adds those that
@@ -80,7 +81,7 @@ in hand. One that has stopped goes on at once on a terminal, and otherwise with
 			if err != nil {
 				return err
 			}
-			s, err := a.Feedback(args[0], words)
+			s, err := a.Feedback(args[0], words, journal.ByCommand)
 			if err != nil {
 				return err
 			}

@@ -15,7 +15,7 @@ import (
 // commands have, and carries out or previews the job that plan returns.
 func (c *cli) jobCommand(cmd *cobra.Command, plan func(context.Context, *app.App, []string, app.Options) (*app.Job, error)) *cobra.Command {
 	var opts app.Options
-	var dryRun bool
+	var dryRun, detached bool
 	f := cmd.Flags()
 	f.SortFlags = false
 	f.StringVar(&opts.Agent, "agent", "", "the `agent` for every role: claude, codex, copilot, gemini, opencode, or one that you defined")
@@ -28,6 +28,7 @@ func (c *cli) jobCommand(cmd *cobra.Command, plan func(context.Context, *app.App
 	f.BoolVar(&opts.Watch, "watch", false, "stay while a team stands by, and poll its pull request")
 	f.BoolVar(&opts.NoWait, "no-wait", false, "exit 3 at a usage limit, in place of waiting for its reset")
 	f.BoolVarP(&opts.Yes, "yes", "y", false, "take each question's default, where it has one")
+	f.BoolVar(&detached, "detach", false, "return once the run has begun, and let it go on in the background")
 	f.BoolVar(&dryRun, "dry-run", false, "show roles, agents, checks, waves and turns; start nothing")
 	cmd.RunE = c.inRepo(func(ctx context.Context, a *app.App, args []string) error {
 		for name, value := range map[string]float64{
@@ -36,6 +37,9 @@ func (c *cli) jobCommand(cmd *cobra.Command, plan func(context.Context, *app.App
 			if f.Changed(name) && (value <= 0 || math.IsInf(value, 0) || math.IsNaN(value)) {
 				return fault.New("--%s is %v", name, value).Remedy("Give a number above zero, or leave the flag out.")
 			}
+		}
+		if detached && !dryRun && c.detached == nil {
+			return detach(c.args, c.stdin, c.stdout, c.stderr)
 		}
 		job, err := plan(ctx, a, args, opts)
 		if err != nil {
@@ -54,6 +58,9 @@ func (c *cli) jobCommand(cmd *cobra.Command, plan func(context.Context, *app.App
 }
 
 func (c *cli) start(ctx context.Context, a *app.App, job *app.Job) error {
+	if c.detached != nil {
+		job.Began = c.letGo
+	}
 	outcome, err := job.Start(ctx)
 	if err != nil {
 		return err

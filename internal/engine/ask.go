@@ -38,7 +38,8 @@ type Answer = journal.Message
 func (s *Scope) Ask(q Question) Answer {
 	x := s.x
 	id := journal.Step{Key: s.stepKey(q.stepName()), Input: q.About, Kind: journal.QuestionStep}
-	return step(s, id, func(*pending) Answer {
+	return step(s, id, func(p *pending) Answer {
+		s.announce(p)
 		asked, err := x.Run.Ask(x.Stage.Seq, id.Key, id.Input, q.Question)
 		s.must(err)
 		answer, ok := s.answerAtHand(asked, q.Ahead)

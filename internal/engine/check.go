@@ -28,7 +28,8 @@ type Checks struct {
 // works. One that fails is run once more, alone.
 func (s *Scope) Check(c Checks) check.Report {
 	id := journal.Step{Key: s.stepKey("check"), Input: c.Commit + c.Suite, Kind: journal.CheckStep}
-	return step(s, id, func(*pending) check.Report {
+	return step(s, id, func(p *pending) check.Report {
+		s.announce(p)
 		report, err := s.x.check(s.ctx, id.Key, c, true)
 		s.must(err)
 		return report

@@ -124,6 +124,7 @@ func (s *Scope) try(p *pending, req *turn.Request, player Player) (turn.Result, 
 		return ok, why
 	})
 	p.Agent, req.Agent, req.Model, req.Tools = who.Agent, who.Agent, who.Model, who.Tools
+	p.Started = time.Now()
 	started := "started with " + strings.TrimSpace(who.Agent+" "+who.Model)
 	if who.Fallback != player.Fallback {
 		started += ", the fallback"

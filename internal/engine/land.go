@@ -32,6 +32,7 @@ func (s *Scope) Land(changes []land.Change) land.Landing {
 		if len(s.newEdits()) > 0 {
 			return land.Landing{}
 		}
+		s.announce(p)
 		for {
 			landing, err := s.x.queue.Land(s.ctx, changes)
 			if out, ok := errors.AsType[*land.CheckedOutError](err); ok {

@@ -135,6 +135,9 @@ type pending struct {
 	with []journal.Entry
 }
 
+// announce lets views see that a step is under way.
+func (s *Scope) announce(p *pending) { s.x.Run.Add(p.Step) }
+
 // step returns the stored outcome of the step that id names, or else calls do
 // and stores that. A fresh outcome passes through JSON like a stored one, so a
 // workflow cannot tell them apart.

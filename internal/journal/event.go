@@ -2,6 +2,7 @@ package journal
 
 import (
 	"database/sql"
+	"slices"
 	"time"
 )
 
@@ -38,7 +39,12 @@ func (r *Run) Remarks() ([]string, error) {
 }
 
 // Events returns the events after the one with that Seq.
-func (r *Run) Events(after int64) ([]Event, error) {
-	return list(r.j, func(e *Event) []any { return []any{&e.Seq, millis{&e.At}, &e.Subject, &e.Level, &e.Text} },
-		`SELECT seq, at, subject, level, text FROM events WHERE run = ? AND seq > ? ORDER BY seq`, r.Number, after)
+func (r *Run) Events(after int64) ([]Event, error) { return r.LatestEvents(after, -1) }
+
+// LatestEvents is Events for the last n, or all if n is negative.
+func (r *Run) LatestEvents(after int64, n int) ([]Event, error) {
+	events, err := list(r.j, func(e *Event) []any { return []any{&e.Seq, millis{&e.At}, &e.Subject, &e.Level, &e.Text} },
+		`SELECT seq, at, subject, level, text FROM events WHERE run = ? AND seq > ? ORDER BY seq DESC LIMIT ?`, r.Number, after, n)
+	slices.Reverse(events)
+	return events, err
 }

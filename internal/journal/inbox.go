@@ -31,6 +31,7 @@ type Channel string
 const (
 	ByCommand  Channel = "command"  // tewake answer, tewake cancel
 	ByTerminal Channel = "terminal" // typed at tewake's prompt
+	ByWeb      Channel = "web"      // in a form of `tewake ui`
 	ByYes      Channel = "yes"      // the question's default, under --yes
 	ByOpen     Channel = "open"     // by editing in `tewake open`
 	ByFlag     Channel = "flag"     // answered ahead, as by --on-red

@@ -37,6 +37,7 @@ type Question struct {
 	Kind    QuestionKind `json:"kind"`
 	Task    string       `json:"task,omitempty"`
 	Text    string       `json:"text"`
+	File    string       `json:"file,omitempty"` // the user may edit it before they answer
 	Options []string     `json:"options,omitempty"`
 	Default string       `json:"default,omitempty"` // what --yes answers; empty if it must not
 }

@@ -122,6 +122,12 @@ func (r *Run) Pins() (p Pins, err error) {
 	return p, wrap(err)
 }
 
+// Settings returns that part of Pins alone.
+func (r *Run) Settings() (settings json.RawMessage, err error) {
+	err = r.j.db.QueryRow(`SELECT settings FROM pins WHERE run = ?`, r.Number).Scan(asJSON(&settings))
+	return settings, wrap(err)
+}
+
 func (p Pins) write(tx *sql.Tx, run int) error {
 	_, err := tx.Exec(`INSERT OR REPLACE INTO pins VALUES (?, ?, ?)`, run, asJSON(&p.Request), asJSON(&p.Settings))
 	return err

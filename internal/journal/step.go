@@ -3,6 +3,7 @@ package journal
 import (
 	"database/sql"
 	"encoding/json"
+	"strings"
 	"time"
 )
 
@@ -45,7 +46,7 @@ type Step struct {
 
 func (s Step) write(tx *sql.Tx, run int) error {
 	_, err := tx.Exec(`INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-		ON CONFLICT DO UPDATE SET agent = excluded.agent, finished = excluded.finished, data = excluded.data WHERE finished = 0`,
+		ON CONFLICT DO UPDATE SET agent = excluded.agent, started = excluded.started, finished = excluded.finished, data = excluded.data WHERE finished = 0`,
 		run, s.Key, s.Input, s.Kind, s.Role, s.Agent, s.Task, s.Attempt, millis{&s.Started}, millis{&s.Finished}, asJSON(&s.Data))
 	return err
 }
@@ -64,6 +65,24 @@ func (r *Run) Step(key, input string) (Step, error) {
 // Steps returns the steps of one kind in the order in which they began.
 func (r *Run) Steps(kind StepKind) ([]Step, error) {
 	return list(r.j, stepFields, stepColumns+`WHERE run = ? AND kind = ? ORDER BY rowid`, r.Number, kind)
+}
+
+// LatestStep returns the step with that key that began last, or the zero Step.
+func (r *Run) LatestStep(key string) (Step, error) {
+	return first(list(r.j, stepFields, stepColumns+`WHERE run = ? AND key = ? ORDER BY rowid DESC`, r.Number, key))
+}
+
+// Row is a step with its place in the order in which steps were first stored.
+type Row struct {
+	Row int64
+	Step
+}
+
+// StepsAfter returns the steps of some kinds that come after a Row, in order.
+func (r *Run) StepsAfter(row int64, kinds ...StepKind) ([]Row, error) {
+	return list(r.j, func(s *Row) []any { return append([]any{&s.Row}, stepFields(&s.Step)...) },
+		strings.Replace(stepColumns, "key,", "rowid, key,", 1)+`WHERE run = ? AND rowid > ? AND kind IN (SELECT value FROM json_each(?)) ORDER BY rowid`,
+		r.Number, row, asJSON(&kinds))
 }
 
 // Begun reports whether any step is stored inside the scope with that key.

@@ -58,12 +58,14 @@ type Check struct {
 
 // Question is an open question.
 type Question struct {
-	ID      string               `json:"id"`
-	Kind    journal.QuestionKind `json:"kind"`
-	Task    string               `json:"task,omitempty"`
-	Text    string               `json:"text"`
-	Options []string             `json:"options"`
-	Default *string              `json:"default"`
+	ID   string               `json:"id"`
+	Kind journal.QuestionKind `json:"kind"`
+	Task string               `json:"task,omitempty"`
+	Text string               `json:"text"`
+	// File is the document that is up for approval, whose edits the run takes with the answer.
+	File    string   `json:"file,omitempty"`
+	Options []string `json:"options"`
+	Default *string  `json:"default"`
 }
 
 // Folder returns the run folder's path from the project's root.
@@ -139,7 +141,7 @@ func (s Run) Buildable() bool {
 
 // QuestionOf returns q as views show it.
 func QuestionOf(q journal.Question) Question {
-	shown := Question{ID: q.ID(), Kind: q.Kind, Task: q.Task, Text: q.Text, Options: append([]string{}, q.Options...)}
+	shown := Question{ID: q.ID(), Kind: q.Kind, Task: q.Task, Text: q.Text, File: q.File, Options: append([]string{}, q.Options...)}
 	if q.Default != "" {
 		shown.Default = &q.Default
 	}

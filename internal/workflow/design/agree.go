@@ -45,7 +45,7 @@ func (d *design) approved() bool {
 		}
 	}
 	answer := s.Ask(engine.Question{About: text.Digest(about...), Question: journal.Question{
-		Kind: journal.Approval, Options: []string{engine.Approve, engine.Revise, engine.Reject}, Default: engine.Approve,
+		Kind: journal.Approval, Options: []string{engine.Approve, engine.Revise, engine.Reject}, Default: engine.Approve, File: path.Join(d.Out, designdoc.UserStories),
 		Text: prompts.Render("approve", struct {
 			Out       string
 			FRs, NFRs int

@@ -74,7 +74,7 @@ func (t *team) adopt(file engine.Imported) (problems []string) {
 
 func (t *team) askForApproval(problems []string) engine.Answer {
 	q := journal.Question{
-		Kind: journal.Approval, Options: []string{engine.Approve, engine.Revise, engine.Reject},
+		Kind: journal.Approval, File: t.published, Options: []string{engine.Approve, engine.Revise, engine.Reject},
 		Text: prompts.Render("approve", struct {
 			Path     string
 			Tasks    []planfile.Task

@@ -1,0 +1,176 @@
+package app
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/tewake/tewake/internal/agent"
+	"github.com/tewake/tewake/internal/git"
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/status"
+	"github.com/tewake/tewake/internal/text"
+)
+
+// What the live views read. These methods, Statuses, Transcripts, Diff, Answer and
+// Feedback may be called concurrently.
+
+// lookEvery is how often a Watcher looks for a change.
+const lookEvery = 50 * time.Millisecond
+
+// Watcher follows one run, in this process or another. It is not for concurrent use.
+type Watcher struct {
+	app    *App
+	id     string
+	run    *journal.Run
+	reader status.Reader
+	agents map[string]agent.Agent
+
+	seen   journal.Version
+	detail status.Detail
+	sizes  map[string]int64 // of the transcripts, when last read
+}
+
+// Watch returns a Watcher that has read nothing yet.
+func (a *App) Watch(ref string) (*Watcher, error) {
+	r, err := a.find(ref)
+	if err != nil {
+		return nil, err
+	}
+	return &Watcher{app: a, id: r.ID, run: r}, nil
+}
+
+// Next returns the run's Detail: at once the first time, and from then on when it
+// may have changed. The caller may keep it.
+func (w *Watcher) Next(ctx context.Context) (status.Detail, error) {
+	for {
+		changed, err := w.look()
+		if err != nil || changed {
+			return w.detail, err
+		}
+		select {
+		case <-ctx.Done():
+			return w.detail, ctx.Err()
+		case <-time.After(lookEvery):
+		}
+	}
+}
+
+func (w *Watcher) look() (changed bool, err error) {
+	version, err := w.app.journal.Version()
+	if err != nil {
+		return false, err
+	}
+	if changed = version != w.seen || w.sizes == nil; !changed && w.detail.Live { // a process that is killed writes nothing
+		live, err := w.run.Live()
+		if changed = !live; err != nil {
+			return false, err
+		}
+	}
+	if changed {
+		w.seen, err = version, w.read()
+	}
+	return w.readDoing() || changed, err
+}
+
+func (w *Watcher) read() (err error) {
+	if w.run, err = w.app.find(w.id); err != nil {
+		return err
+	}
+	settings, err := readSettings(w.run)
+	if err != nil {
+		return err
+	}
+	w.agents, w.sizes = newCast(w.app.repo.Root, settings.Config).agents, map[string]int64{}
+	w.detail, err = w.reader.Read(w.run)
+	w.detail.Budget = status.Budget(over(settings.Config.Budget, settings.Flags.Budget))
+	return err
+}
+
+// readDoing reports whether any agent is doing something new.
+func (w *Watcher) readDoing() (changed bool) {
+	for i, step := range w.detail.Steps {
+		if step.Outcome != status.Underway || w.agents[step.Agent] == nil {
+			continue
+		}
+		path := filepath.Join(w.run.LogDir(), step.Key+".log")
+		info, err := os.Stat(path)
+		if err != nil || info.Size() == w.sizes[step.Key] {
+			continue
+		}
+		w.sizes[step.Key] = info.Size()
+		if doing := lastDeed(path, info.Size(), w.agents[step.Agent]); doing != "" && doing != step.Doing {
+			if !changed {
+				w.detail.Steps, changed = slices.Clone(w.detail.Steps), true
+			}
+			w.detail.Steps[i].Doing = doing
+		}
+	}
+	return changed
+}
+
+// lastDeed returns the latest thing that the end of a transcript tells, or "".
+func lastDeed(path string, size int64, player agent.Agent) string {
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close() //nolint:errcheck // only read
+	tail := make([]byte, min(size, 128<<10))
+	n, _ := file.ReadAt(tail, size-int64(len(tail)))
+	lines := bytes.Split(tail[:n], []byte("\n"))
+	if int64(len(tail)) < size {
+		lines = lines[1:] // it began earlier
+	}
+	for _, line := range slices.Backward(lines[:max(0, len(lines)-1)]) {
+		if bytes.HasPrefix(line, []byte(">")) { // the prompt
+			break
+		}
+		if deeds := player.Describe(line); len(deeds) > 0 {
+			return text.Line(text.FirstLine(deeds[len(deeds)-1]), 200)
+		}
+	}
+	return ""
+}
+
+// Version differs whenever any run may have changed, unless a process was killed.
+func (a *App) Version() (journal.Version, error) {
+	j, err := a.stored()
+	if j == nil {
+		return journal.Version{}, err
+	}
+	return j.Version()
+}
+
+// StepReport returns the Markdown that the turn with that key gave, or "".
+func (a *App) StepReport(ref, key string) (string, error) {
+	r, err := a.find(ref)
+	if err != nil {
+		return "", err
+	}
+	return status.Report(r, key)
+}
+
+// ReportFile returns one of a Detail's Reports, or "" if there is no such.
+func (a *App) ReportFile(ref, path string) (string, error) {
+	r, err := a.find(ref)
+	if err != nil {
+		return "", err
+	}
+	return r.FileText(path)
+}
+
+// StepDiff writes what a step of a Detail changed.
+func (a *App) StepDiff(ctx context.Context, w io.Writer, step status.Step) error {
+	if step.To == "" {
+		return nil
+	}
+	return a.repo.Diff(ctx, w, step.From, step.To, git.DiffOptions{})
+}
+
+// Root returns the project's folder, which the paths in a status are relative to.
+func (a *App) Root() string { return a.repo.Root }
