@@ -52,7 +52,7 @@ func TestOpenCodeChat(t *testing.T) {
 
 func TestCopilotChatOpensAHeadlessConversation(t *testing.T) {
 	h := copilotHarness(t)
-	const wanted = "WantedConversation"
+	const wanted = "HeadlessAnswer"
 	id := h.play(h.request(), model.Say(wanted)).Conversation.ID
 	h.rig.WriteFile(".copilot/config.json", fmt.Sprintf(`{"trustedFolders":[%q]}`, h.dir))
 	h.wantIn("the screen", h.inTerminal(h.agent.Info().Chat(id), wanted), wanted)
