@@ -19,6 +19,7 @@ type Request struct {
 
 	Tools []string // those offered, in the CLI's own names
 	Size  int      // of the body, in bytes
+	Body  string
 }
 
 // Result is what came of a tool call.

@@ -118,7 +118,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request, protocol wire, bo
 	if err != nil {
 		return fmt.Errorf("read request: %w", err)
 	}
-	req.Size = len(body)
+	req.Size, req.Body = len(body), string(body)
 	s.charge(Usage{Requests: 1, Bytes: len(body)})
 	reply := Say("This text is scripted.")
 	if len(req.Tools) > 0 {

@@ -11,25 +11,33 @@ import (
 )
 
 func (c *cli) initProject() *cobra.Command {
-	return &cobra.Command{
+	var skills bool
+	cmd := &cobra.Command{
 		Use:   "init",
 		Short: "Write a commented tewake.yaml from what is detected",
 		Args:  expects(0, 0),
-		RunE: c.inRepo(func(ctx context.Context, a *app.App, _ []string) error {
-			path, err := a.Init(ctx)
-			if err != nil {
-				return err
-			}
+		RunE: c.inRepo(func(ctx context.Context, a *app.App, _ []string) (err error) {
 			type result struct {
 				Written []string `json:"written"`
 			}
-			return show(c.streams, result{[]string{path}}, func(p plain.Printer, r result) {
+			written := make([]string, 1)
+			if skills {
+				written, err = a.InitSkills()
+			} else {
+				written[0], err = a.Init(ctx)
+			}
+			if err != nil {
+				return err
+			}
+			return show(c.streams, result{written}, func(p plain.Printer, r result) {
 				for _, path := range r.Written {
 					p.Line("Wrote %s", path)
 				}
 			})
 		}),
 	}
+	cmd.Flags().BoolVar(&skills, "skills", false, "in its place, write the skill by which Claude Code, Codex and Copilot start tewake")
+	return cmd
 }
 
 func (c *cli) doctor() *cobra.Command {
