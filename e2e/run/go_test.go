@@ -3,6 +3,7 @@
 package run_test
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -125,6 +126,9 @@ func (c *calculator) note(who string, results []model.Result) {
 	}
 }
 
+// blanks matches a tab however a CLI passes it on: as it is, escaped, or as a terminal's spaces.
+var blanks = regexp.MustCompile(`(?:[ \t]|\\t)+`)
+
 func TestRequestToAppliedCode(t *testing.T) {
 	for _, agent := range rig.Agents {
 		t.Run(agent, func(t *testing.T) {
@@ -155,13 +159,13 @@ func TestRequestToAppliedCode(t *testing.T) {
 			for who, want := range map[string][]string{
 				"explorer  I":         {"Package calc does sums"},
 				"planner  I":          {"The package is called calc"},
-				"implementer 1 II":    {"Sum gave -1", "ok  \texample.com/calc"}, // the second prompt of its conversation
-				"implementer 3 I":     {"ok  \texample.com/calc"},
+				"implementer 1 II":    {"Sum gave -1", "ok example.com/calc"}, // the second prompt of its conversation
+				"implementer 3 I":     {"ok example.com/calc"},
 				"code-reviewer 2 I":   {"+func Product"},
 				"security-scanner  I": {"+func Both"},
 			} {
 				for _, text := range want {
-					if got := script.seen[who]; !strings.Contains(got, text) && !strings.Contains(got, strings.ReplaceAll(text, "\t", `\t`)) {
+					if got := script.seen[who]; !strings.Contains(blanks.ReplaceAllString(got, " "), text) {
 						t.Errorf("the %s did not get %q from its tools, but:\n%s", who, text, got)
 					}
 				}
