@@ -14,28 +14,29 @@ import (
 
 	"github.com/tewake/tewake/internal/demo"
 	"github.com/tewake/tewake/internal/designdoc/doctest"
+	"github.com/tewake/tewake/internal/scenario"
 )
 
 // BenchmarkEightTasks takes a request to eight landed tasks, in a new repository
 // with no workspaces yet, and compares that with make doing only the sleeping.
 func BenchmarkEightTasks(b *testing.B) {
-	binary := build(b)
+	binary := scenario.Build(b)
 	var ours, floor time.Duration
 	var peak float64
 	for b.Loop() {
 		b.StopTimer()
-		p := newProject(b, "testdata/eight.txtar")
-		p.check(os.Chmod(filepath.Join(p.work, "repo", "agent.sh"), 0o755))
-		floor += timed(b, exec.Command("make", "-j8", "-C", filepath.Join(p.work, "repo")))
+		p := scenario.Open(b, "testdata/eight.txtar")
+		p.Check(os.Chmod(filepath.Join(p.Work, "repo", "agent.sh"), 0o755))
+		floor += timed(b, exec.Command("make", "-j8", "-C", filepath.Join(p.Work, "repo")))
 
-		run := p.command("tewake", "run", "Build eight", "--jobs", "8")
+		run := p.Command("tewake", "run", "Build eight", "--jobs", "8")
 		run.Path = binary
 		b.StartTimer()
 		ours += timed(b, run)
 		b.StopTimer()
 
 		peak = max(peak, peakMB(run))
-		if landed := p.run("git", "rev-list", "--count", "main..tewake/0001-build-eight"); landed != "8" {
+		if landed := p.Run("git", "rev-list", "--count", "main..tewake/0001-build-eight"); landed != "8" {
 			b.Fatalf("%s tasks landed", landed)
 		}
 		b.StartTimer()
@@ -49,10 +50,10 @@ func BenchmarkEightTasks(b *testing.B) {
 // C and the review.
 func BenchmarkDesign(b *testing.B) {
 	const turn, path = 2 * time.Second, 7
-	binary := build(b)
+	binary := scenario.Build(b)
 	var ours time.Duration
 	for b.Loop() {
-		run := newProject(b, "testdata/design.txtar").command("tewake", "design", "Book rooms", "--yes")
+		run := scenario.Open(b, "testdata/design.txtar").Command("tewake", "design", "Book rooms", "--yes")
 		run.Path, run.Env = binary, append(run.Env, fmt.Sprint("DESIGN_TURN=", turn))
 		ours += timed(b, run)
 	}
@@ -61,7 +62,7 @@ func BenchmarkDesign(b *testing.B) {
 
 // BenchmarkCheckDocs checks about 100 and 1,000 documents, with ten IDs each.
 func BenchmarkCheckDocs(b *testing.B) {
-	binary := build(b)
+	binary := scenario.Build(b)
 	for _, documents := range []int{100, 1000} {
 		b.Run(fmt.Sprint(documents), func(b *testing.B) {
 			dir, archive := b.TempDir(), &txtar.Archive{}
@@ -80,14 +81,6 @@ func BenchmarkCheckDocs(b *testing.B) {
 			b.ReportMetric(peak, "peak-MB")
 		})
 	}
-}
-
-func build(b *testing.B) string {
-	binary := filepath.Join(b.TempDir(), "tewake")
-	if out, err := exec.Command("go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
-		b.Fatalf("%v\n%s", err, out)
-	}
-	return binary
 }
 
 func peakMB(ended *exec.Cmd) float64 {

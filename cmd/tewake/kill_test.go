@@ -1,22 +1,16 @@
 package main
 
 import (
-	"errors"
 	"flag"
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
-	"github.com/rogpeppe/go-internal/txtar"
-
-	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/scenario"
 )
 
 var killSeeds = flag.Int("kill-seeds", 1, "how many runs of each workflow TestKill takes through a series of kills")
@@ -37,21 +31,21 @@ const result = `git for-each-ref --format='%(tree)' refs/heads; git log --format
 
 func storm(t *testing.T, archive string, args ...string) {
 	t.Parallel()
-	calm := newProject(t, archive)
-	calm.run("tewake", args...)
-	want := calm.run("sh", "-ec", result)
+	calm := scenario.Open(t, archive)
+	calm.Run("tewake", args...)
+	want := calm.Run("sh", "-ec", result)
 
 	for seed := range *killSeeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			p := newProject(t, archive)
+			p := scenario.Open(t, archive)
 			random := rand.New(rand.NewPCG(uint64(seed), 0))
 			kills := 0
 			for {
 				// Counting turns spreads the kills over the run on any machine.
-				finished, started := p.finishedTurns(), len(p.turns())
-				killed := p.goOn(args, moment{started + random.IntN(4), time.Duration(random.IntN(150)) * time.Millisecond, random.IntN(2) == 0})
-				for _, step := range p.turns()[started:] {
+				finished, started := p.FinishedTurns(), len(p.Turns())
+				killed := goOn(p, args, moment{started + random.IntN(4), time.Duration(random.IntN(150)) * time.Millisecond, random.IntN(2) == 0})
+				for _, step := range p.Turns()[started:] {
 					if slices.Contains(finished, step) {
 						t.Fatalf("after %d kills, the finished turn %s ran again", kills, step)
 					}
@@ -65,57 +59,16 @@ func storm(t *testing.T, archive string, args ...string) {
 				t.Errorf("only %d kills came in time", kills)
 			}
 
-			if got := p.run("sh", "-ec", result); got != want {
+			if got := p.Run("sh", "-ec", result); got != want {
 				t.Errorf("the run left\n%s\nand an undisturbed one\n%s", got, want)
 			}
-			p.run("sh", "-ec", `for commit in $(git for-each-ref --format='git reflog --format=%%H %(refname)' refs/heads/tewake | sh -e); do
+			p.Run("sh", "-ec", `for commit in $(git for-each-ref --format='git reflog --format=%%H %(refname)' refs/heads/tewake | sh -e); do
 				git clone -qn . "$TMPDIR/$commit"; (cd "$TMPDIR/$commit"; git checkout -q $commit; sh test.sh); done`)
-			if usage := fmt.Sprintf(`"turns": %d,`, len(p.finishedTurns())); !strings.Contains(p.run("tewake", "status", "1", "--json"), usage) {
+			if usage := fmt.Sprintf(`"turns": %d,`, len(p.FinishedTurns())); !strings.Contains(p.Run("tewake", "status", "1", "--json"), usage) {
 				t.Errorf("the status does not count each finished turn once: want %s", usage)
 			}
 		})
 	}
-}
-
-// project is a scenario's folder, for tests that Go drives.
-type project struct {
-	t    testing.TB
-	work string
-	env  []string
-}
-
-func newProject(t testing.TB, archive string) *project {
-	t.Helper()
-	p := &project{t: t, work: t.TempDir()}
-	files, err := txtar.ParseFile(archive)
-	p.check(err)
-	p.env, err = environment(p.work)
-	p.check(err)
-	p.check(txtar.Write(files, p.work))
-	p.run("sh", "-ec", "git init -q; git add -A; git commit -qm Start")
-	return p
-}
-
-func (p *project) check(err error) {
-	p.t.Helper()
-	if err != nil {
-		p.t.Fatal(err)
-	}
-}
-
-func (p *project) command(name string, args ...string) *exec.Cmd {
-	cmd := exec.Command(filepath.Join(p.work, "bin", name), args...)
-	cmd.Dir, cmd.Env = filepath.Join(p.work, "repo"), p.env
-	return cmd
-}
-
-func (p *project) run(name string, args ...string) string {
-	p.t.Helper()
-	out, err := p.command(name, args...).CombinedOutput()
-	if err != nil {
-		p.t.Fatalf("%s %q: %v\n%s", name, args, err, out)
-	}
-	return strings.TrimSpace(string(out))
 }
 
 // moment is when and how to kill tewake.
@@ -126,18 +79,18 @@ type moment struct {
 }
 
 // goOn starts or resumes the run, and reports whether it was killed before it was done.
-func (p *project) goOn(args []string, m moment) (killed bool) {
-	p.t.Helper()
-	cmd := p.command("tewake", "resume", "1")
-	if p.command("tewake", "status", "1").Run() != nil {
-		cmd = p.command("tewake", args...)
+func goOn(p *scenario.Project, args []string, m moment) (killed bool) {
+	p.T.Helper()
+	cmd := p.Command("tewake", "resume", "1")
+	if p.Command("tewake", "status", "1").Run() != nil {
+		cmd = p.Command("tewake", args...)
 	}
 	var out strings.Builder
 	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = &out, &out, &syscall.SysProcAttr{Setpgid: true}
-	p.check(cmd.Start())
+	p.Check(cmd.Start())
 	ended := make(chan error, 1)
 	go func() { ended <- cmd.Wait() }()
-	for len(p.turns()) < m.turns && len(ended) == 0 {
+	for len(p.Turns()) < m.turns && len(ended) == 0 {
 		time.Sleep(2 * time.Millisecond)
 	}
 	var err error
@@ -152,38 +105,7 @@ func (p *project) goOn(args []string, m moment) (killed bool) {
 		err = <-ended
 	}
 	if cmd.ProcessState.ExitCode() > 0 {
-		p.t.Fatalf("%q: %v\n%s", cmd.Args[1:], err, &out)
+		p.T.Fatalf("%q: %v\n%s", cmd.Args[1:], err, &out)
 	}
 	return err != nil
-}
-
-// turns returns the step of each turn that the agent has begun.
-func (p *project) turns() (steps []string) {
-	log, err := os.ReadFile(filepath.Join(p.work, "turns"))
-	p.check(err)
-	for line := range strings.Lines(string(log)) {
-		steps = append(steps, strings.Fields(line)[0])
-	}
-	return steps
-}
-
-func (p *project) finishedTurns() (steps []string) {
-	j, err := journal.Open(filepath.Join(p.work, "repo", ".git"))
-	if errors.Is(err, journal.ErrNone) {
-		return nil
-	}
-	p.check(err)
-	defer func() { p.check(j.Close()) }()
-	runs, err := j.Runs()
-	p.check(err)
-	for _, r := range runs {
-		turns, err := r.Steps(journal.TurnStep)
-		p.check(err)
-		for _, turn := range turns {
-			if !turn.Finished.IsZero() {
-				steps = append(steps, turn.Key)
-			}
-		}
-	}
-	return steps
 }

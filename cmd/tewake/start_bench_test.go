@@ -9,16 +9,18 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/tewake/tewake/internal/scenario"
 )
 
 // startProject's agent marks its start by making a file, and then ends the run.
 const startProject = `
--- tewake.yaml --
+-- repo/tewake.yaml --
 agent: marker
 agents:
   marker: {command: [sh, agent.sh]}
 checks: {test: "true"}
--- agent.sh --
+-- repo/agent.sh --
 : >"$WORK/started"
 cat >/dev/null
 echo '{"error": {"kind": "auth", "message": "far enough"}}'
@@ -28,28 +30,24 @@ echo '{"error": {"kind": "auth", "message": "far enough"}}'
 // agent, on 10,000 files with a warm pool. Each run is from a new commit, so the
 // base is being checked meanwhile.
 func BenchmarkStart(b *testing.B) {
-	binary, archive := build(b), txtar.Parse([]byte(startProject))
+	archive := txtar.Parse([]byte(startProject))
 	for i := range 10_000 {
-		archive.Files = append(archive.Files, txtar.File{Name: fmt.Sprintf("d%d/f%d.txt", i/10, i), Data: fmt.Appendf(nil, "%2000d\n", i)})
+		archive.Files = append(archive.Files, txtar.File{Name: fmt.Sprintf("repo/d%d/f%d.txt", i/10, i), Data: fmt.Appendf(nil, "%2000d\n", i)})
 	}
-	p := &project{t: b, work: b.TempDir()}
-	var err error
-	p.env, err = environment(p.work)
-	p.check(err)
-	p.check(txtar.Write(archive, filepath.Join(p.work, "repo")))
-	p.run("sh", "-ec", "git init -q; git config gc.auto 0; git add -A; git commit -qm Start; git repack -adq")
+	binary, p := scenario.Build(b), scenario.NewProject(b, archive)
+	p.Run("git", "repack", "-adq")
 
 	start := func() time.Duration {
-		p.run("sh", "-ec", `rm -f "$WORK/started"; echo more >>d0/f0.txt; git commit -qam More`)
-		run := p.command("tewake", "run", "Build it")
+		p.Run("sh", "-ec", `rm -f "$WORK/started"; echo more >>d0/f0.txt; git commit -qam More`)
+		run := p.Command("tewake", "run", "Build it")
 		run.Path = binary
 		began := time.Now()
 		out, _ := run.CombinedOutput() // it stops for the login
-		mark, err := os.Stat(filepath.Join(p.work, "started"))
+		mark, err := os.Stat(filepath.Join(p.Work, "started"))
 		if err != nil {
 			b.Fatalf("no agent started\n%s", out)
 		}
-		p.run("tewake", "cancel", "last") // which frees its workspaces
+		p.Run("tewake", "cancel", "last") // which frees its workspaces
 		return mark.ModTime().Sub(began)
 	}
 	cold := start()

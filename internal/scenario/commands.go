@@ -1,4 +1,4 @@
-package main
+package scenario
 
 import (
 	"encoding/json"
@@ -19,7 +19,7 @@ import (
 var newFixture = flag.Bool("new-fixture", false, "store the journal of a scenario whose fixture does not exist yet")
 
 // commands is what scenarios can say beyond testscript's own words.
-var commands = map[string]func(ts *testscript.TestScript, negated bool, args []string){
+var commands = map[string]Word{
 	"github": github,
 
 	// commit makes the current folder a repository, if need be, and commits all of it.

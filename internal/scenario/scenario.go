@@ -1,0 +1,97 @@
+// Package scenario lets tests use tewake as people do: the real binary and real
+// git, with a scripted agent and nothing of the machine's own set-up.
+package scenario
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/tewake/tewake/internal/cli"
+)
+
+// Main is a TestMain. The test binary then poses as tewake and as the scripted agent.
+func Main(m *testing.M) {
+	// Scenarios mostly wait for child processes.
+	if err := flag.Set("test.parallel", "4"); err != nil {
+		panic(err)
+	}
+	tewake := func() { os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
+	testscript.Main(m, map[string]func(){"tewake": tewake, "scripted": scriptedAgent, "designer": designer, "after": after})
+}
+
+// Word is a command of scenarios.
+type Word = func(ts *testscript.TestScript, negated bool, args []string)
+
+// Run plays each txtar file of dir, which may use more words than the usual.
+func Run(t *testing.T, dir string, more map[string]Word) {
+	words := maps.Clone(commands)
+	maps.Copy(words, more)
+	testscript.Run(t, testscript.Params{
+		Dir:                dir,
+		Cmds:               words,
+		RequireUniqueNames: true,
+		Setup: func(e *testscript.Env) error {
+			env, err := environment(e.WorkDir)
+			e.Vars, e.Cd = append(e.Vars, env...), filepath.Join(e.WorkDir, "repo")
+			e.Values[sceneKey{}] = &scene{work: e.WorkDir}
+			e.Defer(func() {
+				if complaints := unplayed(e.WorkDir); len(complaints) > 0 && !t.Failed() {
+					e.T().Fatal(strings.Join(complaints, "\n"))
+				}
+			})
+			return err
+		},
+		Condition: func(name string) (bool, error) {
+			if name != "new-fixture" {
+				return false, fmt.Errorf("unknown condition %q", name)
+			}
+			return *newFixture, nil
+		},
+	})
+}
+
+// tools is all that a scenario finds on its PATH, so that no real agent is there.
+var tools = strings.Fields("tewake scripted designer after git sh cat chmod cp dirname env grep kill ln ls mkdir mv nohup rm sed sleep sort tr wc")
+
+// environment prepares work for a scenario, and returns all of its variables.
+func environment(work string) ([]string, error) {
+	for _, dir := range []string{"bin", "repo", "parts", "requests", "home/.config/tewake", "tmp"} {
+		if err := os.MkdirAll(filepath.Join(work, dir), 0o777); err != nil {
+			return nil, err
+		}
+	}
+	for _, tool := range tools {
+		path, err := exec.LookPath(tool)
+		if err != nil && tool == "kill" { // the shell has its own
+			continue
+		}
+		if err == nil {
+			err = os.Symlink(path, filepath.Join(work, "bin", tool))
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	for name, content := range map[string]string{
+		"home/.config/tewake/tewake.yaml": "agents:\n  scripted: {command: [scripted]}\ncheck_jobs: 2\n",
+		"home/.gitconfig":                 "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n",
+		"turns":                           "",
+	} {
+		if err := os.WriteFile(filepath.Join(work, name), []byte(content), 0o666); err != nil {
+			return nil, err
+		}
+	}
+	return []string{
+		"WORK=" + work, "PATH=" + filepath.Join(work, "bin"), "HOME=" + filepath.Join(work, "home"),
+		"XDG_CACHE_HOME=" + filepath.Join(work, "cache"), "TMPDIR=" + filepath.Join(work, "tmp"),
+		"GIT_CONFIG_NOSYSTEM=1", "GIT_CEILING_DIRECTORIES=" + work, "GORACE=atexit_sleep_ms=0",
+	}, nil
+}
