@@ -81,27 +81,15 @@ var retries = map[agent.FailureKind]int{agent.Transient: 6, agent.Crash: 2, agen
 // persevere takes the turn until the agent gives an answer or fails for good.
 // It keeps req.Earlier current.
 func (s *Scope) persevere(p *pending, req *turn.Request, player Player) turn.Result {
-	failures := map[agent.FailureKind]int{}
-	var limitedSince time.Time
+	trouble := trouble{cfg: s.x.Config, failures: map[agent.FailureKind]int{}}
+	failures := trouble.failures
 	for {
-		res, who := s.try(p, req, player)
+		res, paused := s.try(p, req, player, &trouble)
 		if res.Failure == nil {
-			if s.x.Config.Budget.USD > 0 && res.Usage.CostUSD == nil {
-				s.pause(p.Key, who.account, unpriced(who.Player))
-			}
 			return res
 		}
-		kind := res.Failure.Kind
-		failures[kind]++
-		switch {
-		case kind == agent.Auth:
-			s.pause(p.Key, who.account, loggedOut(who.Player, res.Failure))
-		case kind == agent.Limit || kind == agent.Offline:
-			if limitedSince.IsZero() {
-				limitedSince = time.Now()
-			}
-			deadline := limitedSince.Add(time.Duration(s.x.Config.Timeouts.Limit))
-			s.pause(p.Key, who.account, limited(who.Player, res.Failure, failures[kind], deadline))
+		switch kind := res.Failure.Kind; {
+		case paused: // the next try waits for it
 		case failures[kind] > retries[kind]:
 			return res
 		case kind == agent.Overflow || kind == agent.Lost:
@@ -115,8 +103,9 @@ func (s *Scope) persevere(p *pending, req *turn.Request, player Player) turn.Res
 	}
 }
 
-// try runs one agent process, once the budget and the other turns allow.
-func (s *Scope) try(p *pending, req *turn.Request, player Player) (turn.Result, performer) {
+// try runs one agent process, once the budget and the other turns allow. It
+// reports whether the way in which that ended has paused the agent.
+func (s *Scope) try(p *pending, req *turn.Request, player Player, trouble *trouble) (_ turn.Result, paused bool) {
 	x := s.x
 	var who performer
 	s.await(func() (ok bool, why suspension) {
@@ -153,8 +142,19 @@ func (s *Scope) try(p *pending, req *turn.Request, player Player) (turn.Result, 
 	} else {
 		x.Run.Add(spend)
 	}
-	x.change(func() { x.leaveTurn(spend) })
+	var why suspension
+	if err == nil {
+		why, paused = trouble.after(who.Player, res)
+	}
+	x.change(func() {
+		if x.leaveTurn(spend); paused { // at once, or a waiting turn would slip in between
+			x.turns.hold(who.account, why)
+		}
+	})
 	x.warn(p.Key, res.Warnings)
 	s.must(err)
-	return res, who
+	if paused {
+		x.show(p.Key, journal.Warn, why.message)
+	}
+	return res, paused
 }

@@ -113,21 +113,15 @@ func spendOf(step journal.Step, res turn.Result, err error) journal.Spend {
 	return spend
 }
 
-// pause holds back every turn that draws on an account, in all scopes.
-func (s *Scope) pause(key string, a account, why suspension) {
-	s.x.show(key, journal.Warn, why.message)
-	s.x.change(func() {
-		if s.x.turns.paused == nil {
-			s.x.turns.paused = map[account]suspension{}
-		}
-		s.x.turns.paused[a] = why
-	})
-}
-
-// unpriced is the pause of an agent whose turns a budget in dollars cannot count.
-func unpriced(player Player) suspension {
-	return suspension{reason: journal.ForBudget, message: fmt.Sprintf(
-		"%s reported no cost, so a budget in dollars cannot be kept; give agents.%[1]s.prices in tewake.yaml", player.Agent)}
+// hold keeps back every turn that draws on an account, in all scopes. A pause
+// that only the user can end does not give way to one that ends by itself.
+func (g *turnGate) hold(a account, why suspension) {
+	if g.paused == nil {
+		g.paused = map[account]suspension{}
+	}
+	if old, ok := g.paused[a]; !ok || !old.until.IsZero() {
+		g.paused[a] = why
+	}
 }
 
 func loggedOut(player Player, failure *agent.Failure) suspension {

@@ -69,11 +69,14 @@ func (h *harness) answer(question int, option string) {
 	}
 }
 
-func (h *harness) Turn(_ context.Context, req turn.Request, _ func(turn.Progress)) (turn.Result, error) {
+func (h *harness) Turn(_ context.Context, req turn.Request, save func(turn.Progress)) (turn.Result, error) {
 	h.mu.Lock()
 	h.taken = append(h.taken, req.Step)
 	h.mu.Unlock()
 	res, err := h.script(req)
+	if res.Conversation.ID != "" {
+		save(turn.Progress{Workspace: "scripted", Conversation: res.Conversation})
+	}
 	if res.Failure == nil {
 		res.Value, res.Commit = json.RawMessage(`{"summary": "at `+req.Commit+`"}`), req.Commit
 	}

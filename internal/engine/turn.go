@@ -119,6 +119,11 @@ func Turn[R role.Result](s *Scope, r role.Role[R], in Input[R]) Reply[R] {
 			if e.Commit != "" && e.Commit != in.Commit {
 				s.Say(journal.Warn, "its unfinished edits are kept at %s", git.Short(e.Commit))
 			}
+			for _, later := range []Conversation{req.Conversation, e.Progress.Conversation} {
+				if later.ID == in.Conversation.ID { // or the next turn would count the failed ones again
+					in.Conversation.Total = later.Total
+				}
+			}
 			return Reply[R]{Commit: in.Commit, Conversation: in.Conversation, Skipped: true}
 		}
 		if answer.Text != "" {

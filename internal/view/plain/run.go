@@ -205,7 +205,7 @@ func nextCommands(r status.Run) (all []next) {
 		if _, unit, spent := strings.Cut(r.Message, "--budget-"); spent { // it ends with the flag
 			add("resume", "--budget-"+unit+" N", "go on, with a larger total")
 		} else {
-			add("resume", "--reload", "go on, once tewake.yaml has the prices")
+			add("resume", "--reload", "go on, once tewake.yaml is mended")
 		}
 	case len(r.Questions) > 0:
 		add("resume", "", "go on, once you have answered")
