@@ -84,7 +84,9 @@ func (c cast) describe(spec role.Spec) Role {
 		}
 		if f.Model != "" && f.Model != p.Model {
 			why := "the file was not written for this role's agent"
-			if stack.Model(p.Agent) != "" {
+			if f.Agent == p.Agent && f.Labelled() {
+				why = "it is an editor's label; give the name that `copilot --model` takes as roles." + spec.Name + ".model"
+			} else if stack.Model(p.Agent) != "" {
 				why = "roles." + spec.Name + ".model outranks it"
 			}
 			notes = append(notes, fmt.Sprintf("its model %q is not used: %s", f.Model, why))

@@ -8,6 +8,7 @@ package rolefile
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -26,6 +27,12 @@ type File struct {
 	// Ignored holds the keys of the front matter that look as if they had an effect.
 	Ignored []string `json:"ignored,omitempty"`
 }
+
+var label = regexp.MustCompile(`[\s()]|^GPT-`)
+
+// Labelled reports whether Model is what an editor's menu shows, such as
+// "Large 2 (copilot)". Copilot's command line knows models by other names.
+func (f File) Labelled() bool { return f.Agent == "copilot" && label.MatchString(f.Model) }
 
 // Stack holds the files that change one role, each laid over those before it.
 type Stack []File
@@ -63,7 +70,7 @@ func split(instructions string) (kept, own string) {
 // Model returns the model that the files ask of agent, or "".
 func (s Stack) Model(agent string) string {
 	for _, f := range slices.Backward(s) {
-		if f.Model != "" && f.Agent != "" && f.Agent == agent {
+		if f.Model != "" && !f.Labelled() && f.Agent != "" && f.Agent == agent {
 			return f.Model
 		}
 	}

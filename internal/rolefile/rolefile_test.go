@@ -31,3 +31,11 @@ func TestModelIsOnlyForItsAgent(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEditorsLabelIsNoModel(t *testing.T) {
+	for model, want := range map[string]string{"Large 2 (copilot)": "", "Large 2": "", "GPT-4.1": "", "gpt-4.1": "gpt-4.1", "Own/Large-2": "Own/Large-2"} {
+		if got := (Stack{{Model: model, Agent: "copilot"}}).Model("copilot"); got != want {
+			t.Errorf("%q asks for %q, want %q", model, got, want)
+		}
+	}
+}
