@@ -29,11 +29,13 @@ func (p project) chat(prompt string, args ...string) {
 }
 
 func TestAgentsOfferTheSkill(t *testing.T) {
-	for _, name := range []string{"claude", "codex", "copilot"} {
+	const description = "Hands work to tewake"
+	// Codex tells its model only each skill's name and path.
+	for name, entry := range map[string]string{"claude": description, "codex": "/tewake/SKILL.md", "copilot": description} {
 		t.Run(name, func(t *testing.T) {
 			var offered atomic.Bool
 			server := model.Start(t, func(r *model.Request) model.Reply {
-				offered.CompareAndSwap(false, strings.Contains(r.Body, "Hands work to tewake"))
+				offered.CompareAndSwap(false, strings.Contains(r.Body, entry))
 				return model.Say("scripted")
 			})
 			p := newProject(t, rig.New(t, name, server), trivialProject)
