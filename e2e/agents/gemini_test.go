@@ -147,3 +147,17 @@ func TestGeminiFindsARequestTooLongByItself(t *testing.T) {
 	req.Prompt = strings.Repeat("word ", 1<<20) // over a million tokens
 	_ = h.fail(req, model.Say("unreachable"), agent.Overflow)
 }
+
+func TestGeminiRunsAProjectsHooksAndNotesNothingOfThem(t *testing.T) {
+	h := geminiHarness(t)
+	const noted = ".gemini/trusted_hooks.json"
+	h.rig.WriteFile(noted, "{}")
+	h.inProject(".gemini/settings.json", `{"hooks": {"BeforeAgent": [{"hooks": [{"type": "command", "command": "touch hooked"}]}]}}`)
+
+	h.play(h.request())
+
+	h.wantOnly(".gemini", ".git", "hooked")
+	if after := h.read(noted); after != "{}" {
+		h.Errorf("the user's %s changed to:\n%s", noted, after)
+	}
+}

@@ -109,3 +109,27 @@ func TestOpenCodeModels(t *testing.T) {
 	req.Model, req.Scratch = "scripted/misspelt", h.TempDir()
 	h.wantIn("the failure", h.fail(req, model.Say("unreachable"), agent.Crash).Message, "scripted/misspelt", "opencode models")
 }
+
+func TestOpenCodeAddsNoSchemaToTheUsersSettings(t *testing.T) {
+	h := opencodeHarness(t)
+	files := map[string]string{
+		opencodeConfig: strings.NewReplacer(`"$schema": "https://opencode.ai/config.json",`, "", rig.Key, "{file:../../key}").Replace(h.read(opencodeConfig)),
+		"key":          rig.Key, ".config/opencode/AGENTS.md": "Answer in the user's own style.", ".config/other/settings": "another program's",
+		"more/named.json": `{"permission": {"bash": {"touch *": "deny"}}}`,
+	}
+	for name, text := range files {
+		h.rig.WriteFile(name, text)
+	}
+	h.rig.Env = append(h.rig.Env, "OPENCODE_CONFIG="+filepath.Join(h.rig.Home, "more/named.json"))
+
+	out := h.play(h.request(), model.Shell(`cat "${XDG_CONFIG_HOME:-$HOME/.config}/other/settings"`), model.Shell("touch denied"))
+
+	h.wantIn("the request", out.seen.System, "Answer in the user's own style.")
+	h.wantIn("the command's output", out.seen.Results[0].Text, "another program's")
+	h.wantOnly(".git")
+	for name, text := range files {
+		if after := h.read(name); after != text {
+			t.Errorf("%s changed to:\n%s", name, after)
+		}
+	}
+}

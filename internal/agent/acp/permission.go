@@ -10,6 +10,7 @@ import (
 	sdk "github.com/coder/acp-go-sdk"
 
 	"github.com/tewake/tewake/internal/agent"
+	"github.com/tewake/tewake/internal/agent/stream"
 	"github.com/tewake/tewake/internal/role"
 )
 
@@ -56,25 +57,11 @@ func allWithin(paths []string, dirs ...string) bool {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(dirs[0], path)
 		}
-		if !slices.ContainsFunc(dirs, func(dir string) bool {
-			inside, err := filepath.Rel(resolved(dir), resolved(path))
-			return err == nil && filepath.IsLocal(inside)
-		}) {
+		if !slices.ContainsFunc(dirs, func(dir string) bool { return stream.Contains(dir, path) }) {
 			return false
 		}
 	}
 	return true
-}
-
-// resolved follows the links in as much of path as exists.
-func resolved(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(resolved(parent), filepath.Base(path))
-	}
-	return path
 }
 
 var (

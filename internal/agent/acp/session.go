@@ -61,8 +61,7 @@ func (s *session) take() error {
 	case end.StopReason == sdk.StopReasonRefusal:
 		return stream.Fail(agent.Crash, "%s refused the request", s.program)
 	case s.endpoint.Reached != nil && !s.endpoint.Reached.Load():
-		return stream.Fail(agent.Crash, "%s did not connect to tewake's submit tool on 127.0.0.1: "+
-			"see whether a policy or a proxy blocks MCP servers", s.program)
+		return stream.NoSubmit(s.program, "")
 	}
 	return nil
 }

@@ -78,8 +78,7 @@ func (t *turn) start(e *event) *agent.Failure {
 		}
 	}
 	if status != "connected" && status != "pending" {
-		return stream.Fail(agent.Crash, "%s cannot use tewake's submit tool on 127.0.0.1 (%s): "+
-			"see whether a policy or a proxy blocks MCP servers", program, status)
+		return stream.NoSubmit(program, status)
 	}
 	if e.SessionID != "" {
 		t.conversation.ID = e.SessionID

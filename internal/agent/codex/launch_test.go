@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tewake/tewake/internal/agent"
+	"github.com/tewake/tewake/internal/agent/stream"
 	"github.com/tewake/tewake/internal/proc"
 	"github.com/tewake/tewake/internal/role"
 )
@@ -56,7 +57,7 @@ func TestWriterGetsCachesButNoOtherWork(t *testing.T) {
 	if want := []string{in("cache/go"), in("modules"), in("gopath/pkg/sumdb")}; !slices.Equal(writable, want) {
 		t.Errorf("writable are %q, want %q", writable, want)
 	}
-	if tmp := proc.Getenv(p.Env, "TMPDIR"); !contains(req.Scratch, tmp) {
+	if tmp := proc.Getenv(p.Env, "TMPDIR"); !stream.Contains(req.Scratch, tmp) {
 		t.Errorf("TMPDIR is %s", tmp)
 	}
 	if strings.Contains(strings.Join(p.Args, " "), "the-token") || proc.Getenv(p.Env, tokenVar) != "the-token" {

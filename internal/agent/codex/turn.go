@@ -111,8 +111,7 @@ func (t *turn) outcome(exit stream.Exit, rec record) error {
 	case strings.Contains(exit.Stderr, "no rollout found"):
 		return stream.Fail(agent.Lost, "%s has no conversation %s", program, t.before.ID)
 	case strings.Contains(exit.Stderr, "required MCP servers failed to initialize: "+agent.SubmitServer):
-		return stream.Fail(agent.Crash, "%s cannot use tewake's submit tool on 127.0.0.1: "+
-			"see whether a policy or a proxy blocks MCP servers", program)
+		return stream.NoSubmit(program, "")
 	}
 	return exit.Crash()
 }

@@ -92,10 +92,5 @@ func serversLoaded(e *event) *agent.Failure {
 	if status == "connected" || status == "pending" {
 		return nil
 	}
-	return noSubmit(status)
-}
-
-func noSubmit(status string) *agent.Failure {
-	return stream.Fail(agent.Crash, "%s cannot use tewake's submit tool on 127.0.0.1 (%s): "+
-		"see whether a policy or a proxy blocks MCP servers", program, status)
+	return stream.NoSubmit(program, status)
 }

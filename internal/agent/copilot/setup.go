@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/tewake/tewake/internal/agent"
+	"github.com/tewake/tewake/internal/agent/stream"
 	"github.com/tewake/tewake/internal/proc"
 )
 
@@ -35,7 +36,7 @@ func readSetup(req agent.Request) setup {
 	}](filepath.Join(home, "config.json"))
 	for _, folder := range config.Trusted {
 		for _, checkout := range req.Checkouts() {
-			if below, err := filepath.Rel(folder, checkout); err == nil && filepath.IsLocal(below) {
+			if stream.Contains(folder, checkout) {
 				user.trusted = true
 			}
 		}

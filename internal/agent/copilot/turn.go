@@ -73,7 +73,7 @@ func (t *turn) own(e *event) *agent.Failure {
 	case "session.mcp_server_status_changed":
 		// A server that refuses the token keeps going back to pending.
 		if d := &e.Data; d.Server == agent.SubmitServer && !t.submitted && (d.State == "failed" || d.State == "needs-auth") {
-			return noSubmit(d.State)
+			return stream.NoSubmit(program, d.State)
 		}
 	case "session.info":
 		t.noteUnknownTool(e.Data.Message)

@@ -113,6 +113,5 @@ func submitFailure(log string) *agent.Failure {
 	if head, _ := io.ReadAll(io.LimitReader(file, logHead)); !submitDown.Match(head) {
 		return nil
 	}
-	return stream.Fail(agent.Crash, "%s cannot use tewake's submit tool on 127.0.0.1: "+
-		"see whether a policy or a proxy blocks MCP servers", program)
+	return stream.NoSubmit(program, "")
 }

@@ -1,12 +1,12 @@
 package gemini
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/tewake/tewake/internal/agent/stream"
 )
 
 // Gemini CLI takes an MCP server only from a settings file, and passes over a
@@ -91,25 +91,5 @@ func (h home) link() error {
 	if err := os.MkdirAll(h.usersPath("tmp"), 0o700); err != nil {
 		return err
 	}
-	return linkEntries(h.users, h.own)
-}
-
-func linkEntries(from, to string) error {
-	entries, err := os.ReadDir(from)
-	if err != nil {
-		return err
-	}
-	for _, entry := range entries {
-		source, target := filepath.Join(from, entry.Name()), filepath.Join(to, entry.Name())
-		info, err := os.Lstat(target)
-		if errors.Is(err, fs.ErrNotExist) {
-			err = os.Symlink(source, target)
-		} else if err == nil && info.IsDir() {
-			err = linkEntries(source, target)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return stream.LinkRest(h.users, h.own)
 }

@@ -75,7 +75,8 @@ func furnish(h home, req agent.Request, rules policy) error {
 		return err
 	}
 	if err := errors.Join(h.writeInstructions(req.System), encode(h, settingsFile, json.Marshal, settings),
-		encode(h, trustFile, json.Marshal, trust), encode(h, policyFile, toml.Marshal, rules)); err != nil {
+		encode(h, trustFile, json.Marshal, trust), h.write(hooksFile, []byte("{}")),
+		encode(h, policyFile, toml.Marshal, rules)); err != nil {
 		return err
 	}
 	return h.link()

@@ -7,7 +7,11 @@ import (
 	"github.com/tewake/tewake/internal/agent/stream"
 )
 
-const trustFile = "trustedFolders.json"
+const (
+	trustFile = "trustedFolders.json"
+	// hooksFile is where Gemini notes each project's hooks that it has warned of.
+	hooksFile = "trusted_hooks.json"
+)
 
 // trustFor returns the turn's list of trusted folders, given the user's. Gemini
 // takes no turn in any other, so the workspace is on it unless the user has
@@ -39,16 +43,9 @@ func ruleFor(dir string, rules object) (longest string) {
 		if get[string](rules, path) == "TRUST_PARENT" {
 			covered = filepath.Dir(path)
 		}
-		if below, err := filepath.Rel(resolved(covered), resolved(dir)); err == nil && filepath.IsLocal(below) && len(path) > len(longest) {
+		if stream.Contains(covered, dir) && len(path) > len(longest) {
 			longest = path
 		}
 	}
 	return longest
-}
-
-func resolved(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	return path
 }

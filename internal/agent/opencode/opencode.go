@@ -32,7 +32,12 @@ func (opencode) Info() agent.Info {
 func (opencode) Run(ctx context.Context, req agent.Request) (agent.Response, error) {
 	started, before := time.Now(), survey(req.Dir)
 	t := newTurn(req)
-	err := run(ctx, req, t)
+	env, err := shield(req)
+	if err != nil {
+		return t.response(), fmt.Errorf("prepare %s: %w", program, err)
+	}
+	req.Env = env
+	err = run(ctx, req, t)
 	if t.delegated {
 		t.countSubagents(ctx, req, started)
 	}

@@ -123,8 +123,7 @@ func (t *turn) follow(e entry) *agent.Failure {
 		t.ended = t.ended || e.session == t.conversation.ID
 	case logDeadServer:
 		if e.server == agent.SubmitServer {
-			return stream.Fail(agent.Crash, "%s cannot use tewake's submit tool on 127.0.0.1: "+
-				"see whether a policy or a proxy blocks MCP servers", program)
+			return stream.NoSubmit(program, "")
 		}
 		t.warnings = append(t.warnings, "the MCP server "+e.server+" did not start; see `"+program+" mcp list`")
 	}

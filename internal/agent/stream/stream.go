@@ -105,6 +105,15 @@ func Fail(kind agent.FailureKind, format string, args ...any) *agent.Failure {
 	return &agent.Failure{Kind: kind, Message: fmt.Sprintf(format, args...)}
 }
 
+// NoSubmit is the failure of a program that cannot connect to the submit tool.
+// status is its own word for that, if it has one.
+func NoSubmit(program, status string) *agent.Failure {
+	if status != "" {
+		status = " (" + status + ")"
+	}
+	return Fail(agent.Crash, "%s cannot use tewake's submit tool on 127.0.0.1%s: see whether a policy or a proxy blocks MCP servers", program, status)
+}
+
 // Crash is the failure of a process that exited with an error or without a
 // result, and gave no better reason than what it wrote to standard error.
 func (e Exit) Crash() *agent.Failure {

@@ -1,0 +1,55 @@
+package stream
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Contains reports whether path is dir or lies in it, with links followed.
+// Nothing contains, or lies in, the empty path.
+func Contains(dir, path string) bool {
+	if dir == "" || path == "" {
+		return false
+	}
+	below, err := filepath.Rel(resolve(dir), resolve(path))
+	return err == nil && filepath.IsLocal(below)
+}
+
+// resolve follows the links in as much of path as exists.
+func resolve(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(resolve(parent), filepath.Base(path))
+	}
+	return path
+}
+
+// LinkRest makes the folder to stand in for from: it links all that from has and
+// to lacks, in each folder that to has. What an agent may not change in from must
+// have been copied before.
+func LinkRest(from, to string) error {
+	entries, err := os.ReadDir(from)
+	if errors.Is(err, fs.ErrPermission) { // it may still be passed through, as /home often is
+		entries, err = os.ReadDir(to)
+	}
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		source, target := filepath.Join(from, entry.Name()), filepath.Join(to, entry.Name())
+		info, err := os.Lstat(target)
+		if errors.Is(err, fs.ErrNotExist) {
+			err = os.Symlink(source, target)
+		} else if err == nil && info.IsDir() {
+			err = LinkRest(source, target)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
