@@ -72,6 +72,9 @@ func (s settings) effective() config.Config {
 		r := cfg.Roles[name]
 		if f.Agent != "" && f.Agent != cmp.Or(r.Agent, cfg.Agent) {
 			r.Agent, r.Model, r.Tools = f.Agent, "", nil // they were meant for another agent
+			if r.Fallback.Agent == "" {
+				r.Fallback.Model = ""
+			}
 		}
 		r.Model = cmp.Or(f.Model, r.Model)
 		r.Files = s.RoleFiles[name]
