@@ -90,7 +90,7 @@ RUN is a run's id, its number, or "last".`,
 	}
 	cobra.EnableCommandSorting = false
 	group("Work", c.run(), c.plan(), c.design(), c.verify(), c.apply(), c.sync(), c.ship(), c.team())
-	group("Look", c.status(), c.logs(), c.diff(), c.tasks(), c.checkDocs(), c.roles())
+	group("Look", c.status(), c.ui(), c.report(), c.logs(), c.diff(), c.tasks(), c.checkDocs(), c.roles())
 	group("Steer", c.answer(), c.feedback(), c.openWorkspace(), c.resume(), c.cancel(), c.disband())
 	root.AddCommand(c.demo(), c.initProject(), c.doctor(), c.clean(), c.version())
 	root.InitDefaultCompletionCmd()

@@ -21,6 +21,7 @@ var newFixture = flag.Bool("new-fixture", false, "store the journal of a scenari
 // commands is what scenarios can say beyond testscript's own words.
 var commands = map[string]Word{
 	"github": github,
+	"browse": browse,
 
 	// commit makes the current folder a repository, if need be, and commits all of it.
 	"commit": func(ts *testscript.TestScript, _ bool, _ []string) {

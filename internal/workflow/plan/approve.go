@@ -43,8 +43,8 @@ func (t *team) publish() {
 	s := t.s
 	t.published = s.Publish(Published, t.out, t.document)
 	s.SetTasks(t.tasks)
-	s.Report("discussion.md", t.discussion())
-	s.Publish("discussion", filepath.Join(filepath.Dir(t.out), "discussion.md"), t.discussion())
+	s.Report(DiscussionFile, t.discussion())
+	s.Publish("discussion", filepath.Join(filepath.Dir(t.out), DiscussionFile), t.discussion())
 }
 
 // adopt makes the file the plan, or returns why it cannot be.

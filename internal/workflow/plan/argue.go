@@ -100,7 +100,7 @@ func (t *team) putToUser(d debate) {
 			Kind: journal.Objection, Options: []string{engine.Approve, engine.Revise, engine.Reject}, Text: prompts.Render("standing", o),
 		}}
 	}
-	t.s.Report("discussion.md", t.discussion())
+	t.s.Report(DiscussionFile, t.discussion())
 	for i, answer := range t.s.AskAll(questions) {
 		o := open[i]
 		switch answer.Option {

@@ -1,0 +1,111 @@
+package app
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"path"
+	"path/filepath"
+
+	"github.com/tewake/tewake/internal/designdoc"
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/status"
+	"github.com/tewake/tewake/internal/workflow/design"
+	"github.com/tewake/tewake/internal/workflow/plan"
+	"github.com/tewake/tewake/internal/workflow/run"
+	"github.com/tewake/tewake/internal/workflow/team"
+)
+
+// Look is Next without the wait. It reports whether the Detail may have changed.
+func (w *Watcher) Look() (d status.Detail, changed bool, err error) {
+	changed, err = w.look()
+	return w.detail, changed, err
+}
+
+// PlanPapers is a run's plan with the argument over it, as Markdown. A part that
+// has not been written is empty.
+type PlanPapers struct {
+	Text string
+	// File is set while the plan is up for approval. Text is then what the file
+	// holds, with the user's edits, since that is what an answer is about.
+	File string
+	// Discussion holds each objection with its answer and its end.
+	Discussion string
+}
+
+// PlanPapers returns the latest plan of a run.
+func (a *App) PlanPapers(d status.Detail) (papers PlanPapers, err error) {
+	r, err := a.find(d.ID)
+	if err != nil {
+		return papers, err
+	}
+	if papers.Discussion, err = r.FileText(plan.DiscussionFile); err != nil {
+		return papers, err
+	}
+	for _, q := range d.Questions {
+		if q.Kind == journal.Approval && q.File != "" && d.Workflow == planCommand && d.Branch == nil {
+			name := q.File
+			if !filepath.IsAbs(name) {
+				name = filepath.Join(a.repo.Root, name)
+			}
+			content, err := designdoc.Read(os.DirFS(filepath.Dir(name)), filepath.Base(name), q.File)
+			papers.Text, papers.File = a.masker.String(content), q.File
+			return papers, err
+		}
+	}
+	for _, name := range []string{team.PlanCopy, run.PlanFile, plan.ApprovedFile, plan.LatestDraft(d.Reports)} {
+		if papers.Text, err = r.FileText(name); err != nil || papers.Text != "" {
+			return papers, err
+		}
+	}
+	p, err := readPins(r)
+	papers.Text = p.request.PlanText
+	return papers, err
+}
+
+// DesignPapers is the documents of a design, as the user's checkout has them now.
+type DesignPapers struct {
+	Folder string // from the project's root
+	Set    *designdoc.Set
+	// Gate is the run's last verdict. It is nil before the first.
+	Gate *designdoc.Report
+}
+
+// DesignPapers returns what a design has written.
+func (a *App) DesignPapers(ref string) (papers DesignPapers, err error) {
+	r, err := a.find(ref)
+	if err != nil {
+		return papers, err
+	}
+	p, err := readPins(r)
+	if err != nil {
+		return papers, err
+	}
+	if papers.Folder, papers.Set, err = a.documents("the design", filepath.Join(a.repo.Root, cmp.Or(p.request.Design.Out, design.DefaultOut))); err != nil {
+		return papers, err
+	}
+	gate, err := r.FileText(design.GateFile)
+	if err == nil && gate != "" {
+		err = json.Unmarshal([]byte(gate), &papers.Gate)
+	}
+	return papers, err
+}
+
+// SaveInFolder writes a file in a run's folder, with credentials masked, and
+// returns its absolute path. The journal keeps no copy.
+func (a *App) SaveInFolder(s status.Run, name, content string) (string, error) {
+	root, err := os.OpenRoot(a.repo.Root)
+	if err != nil {
+		return "", err
+	}
+	defer root.Close() //nolint:errcheck // only a handle
+	if err := root.MkdirAll(s.Folder, 0o777); err != nil {
+		return "", err
+	}
+	for name, content := range map[string]string{".gitignore": "*\n", name: a.masker.String(content)} { // the folder may have been deleted
+		if err := root.WriteFile(path.Join(s.Folder, name), []byte(content), 0o666); err != nil {
+			return "", err
+		}
+	}
+	return filepath.Join(a.repo.Root, s.Folder, name), nil
+}
