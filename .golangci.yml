@@ -131,6 +131,23 @@ linters:
             - github.com/tewake/tewake/internal/forge$
           deny:
             - {pkg: github.com/tewake/tewake/internal, desc: imports point down the layers}
+        fleet:
+          list-mode: lax
+          files: ["**/internal/fleet/**", "!$test"]
+          allow:
+            - github.com/tewake/tewake/internal/check
+            - github.com/tewake/tewake/internal/fault
+            - github.com/tewake/tewake/internal/redact
+            - github.com/tewake/tewake/internal/slug
+            - github.com/tewake/tewake/internal/text
+            - github.com/tewake/tewake/internal/git
+            - github.com/tewake/tewake/internal/proc
+            - github.com/tewake/tewake/internal/journal
+            - github.com/tewake/tewake/internal/workspace
+            - github.com/tewake/tewake/internal/agent$
+            - github.com/tewake/tewake/internal/turn
+          deny:
+            - {pkg: github.com/tewake/tewake/internal, desc: imports point down the layers}
         engine:
           list-mode: lax
           files: ["**/internal/engine/**", "!$test"]
@@ -211,6 +228,7 @@ linters:
             - github.com/tewake/tewake/internal/turn
             - github.com/tewake/tewake/internal/engine
             - github.com/tewake/tewake/internal/workflow
+            - github.com/tewake/tewake/internal/fleet
             - github.com/tewake/tewake/internal/forge
             - github.com/tewake/tewake/internal/remote
           deny:

@@ -130,7 +130,9 @@ func (c cast) confirm(shares []steps.Share) error {
 }
 
 func (c cast) canPlay(p engine.Player, roleName string) error {
-	if p.Agent == "" {
+	if p.Agent == "" && c.cfg.Fleet != (config.Fleet{}) {
+		return fault.New("no agent is named for the fleet").Remedy("Give --agent, or `agent` in %s.", config.FileName)
+	} else if p.Agent == "" {
 		return c.noAgent()
 	}
 	a := c.agents[p.Agent]
@@ -139,7 +141,7 @@ func (c cast) canPlay(p engine.Player, roleName string) error {
 			Remedy("Use one of %s, or define it under `agents` in %s.", strings.Join(c.names, ", "), config.FileName)
 	}
 	info := a.Info()
-	if !installed(info.Program) {
+	if !installed(info.Program) && c.cfg.Fleet == (config.Fleet{}) { // a worker has its own
 		remedy := "Install it or mend its command in " + config.FileName
 		if info.Install != "" {
 			remedy = "Install it with `" + info.Install + "`"

@@ -38,7 +38,7 @@ func (a *App) Cancel(ctx context.Context, ref string) (status.Run, error) {
 		return s, err
 	}
 	if s.Team {
-		err = a.tidy(r)
+		err = errors.Join(a.dismiss(ctx, r), a.tidy(r))
 	} else {
 		err = a.close(ctx, r)
 	}
@@ -57,7 +57,7 @@ func (a *App) close(ctx context.Context, r *journal.Run) error {
 	if err := r.Cancel(); err != nil {
 		return err
 	}
-	return a.tidy(r)
+	return errors.Join(a.dismiss(ctx, r), a.tidy(r))
 }
 
 // keepEdits makes pinned commits of what lies only in a locked run's workspaces,

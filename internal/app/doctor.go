@@ -85,6 +85,9 @@ func Doctor(ctx context.Context, dir string, exam Examination) (found []Finding)
 	found = append(found, c.examine(ctx, exam.Probe)...)
 	if a != nil {
 		found = append(append(found, a.examineChecks(ctx, c.cfg)...), a.examineForge(ctx, c.cfg))
+		if c.cfg.Fleet != (config.Fleet{}) {
+			found = append(found, a.examineFleet(ctx, c))
+		}
 	}
 	return found
 }
@@ -96,7 +99,9 @@ func (c cast) examine(ctx context.Context, probe bool) []Finding {
 	for _, spec := range allRoles() {
 		p := c.player(spec)
 		for player := &p; player != nil && !p.Skip; player = player.Fallback {
-			if err := c.canPlay(*player, spec.Name); err == nil {
+			if err := c.canPlay(*player, spec.Name); err == nil && c.cfg.Fleet != (config.Fleet{}) {
+				continue // it plays on workers
+			} else if err == nil {
 				inUse = append(inUse, player.Agent)
 			} else if f := findingOf(strings.TrimSpace("agent "+player.Agent), Problem, err); !slices.Contains(refusals, f) {
 				refusals = append(refusals, f)

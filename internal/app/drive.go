@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tewake/tewake/internal/config"
 	"github.com/tewake/tewake/internal/engine"
 	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/git"
@@ -81,7 +82,15 @@ func (j *Job) locked(ctx context.Context) (end journal.Standing, err error) {
 	if j.remote != nil {
 		j.remote.Run, j.remote.LogDir = j.run.ID, j.run.LogDir()
 	}
+	if f := j.cast.cfg.Fleet; f != (config.Fleet{}) {
+		if j.fleet, err = a.coordinator(ctx, j.run, f, j.show); err != nil {
+			return end, err
+		}
+	}
 	end, err = j.hearing(ctx, local, first)
+	if j.fleet != nil {
+		err = errors.Join(err, j.leaveFleet(ctx, end))
+	}
 	if closing := local.Close(); end.Reason != journal.ForDisk {
 		err = errors.Join(err, closing)
 	}
@@ -183,9 +192,12 @@ func (j *Job) sayChecks(preview Preview) {
 }
 
 func (j *Job) say(level journal.Level, format string, args ...any) {
-	event := journal.Event{At: time.Now(), Level: level, Text: j.app.masker.String(fmt.Sprintf(format, args...))}
+	j.show(journal.Event{At: time.Now(), Level: level, Text: j.app.masker.String(fmt.Sprintf(format, args...))})
+}
+
+func (j *Job) show(event journal.Event) {
 	j.run.Add(event)
-	j.app.Progress(event)
+	j.progress(event)
 }
 
 // stages carries out each unfinished stage from first on, oldest first, and
@@ -264,6 +276,9 @@ func (j *Job) stage(ctx context.Context, executor *turn.Local, stage journal.Sta
 		Run: j.run, Stage: stage, Scope: scope, Repo: a.repo, Executor: executor, Config: cfg,
 		Cast: j.cast.player, Installed: installed, Yes: j.settings.Flags.Yes, Progress: j.progress, Waiting: j.announce,
 		Remote: j.remote, Local: executor, Watch: j.watch, Reference: j.request.reference(),
+	}
+	if j.fleet != nil {
+		env.Executor, env.Fleet = workers{j.fleet, cfg.Agents}, j.fleet
 	}
 	if a.Prompt != nil {
 		env.Prompt = func(ctx context.Context, q journal.Question) bool { return a.prompt(ctx, j.run, q) }

@@ -7,11 +7,13 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/tewake/tewake/internal/config"
 	"github.com/tewake/tewake/internal/fault"
+	"github.com/tewake/tewake/internal/fleet"
 	"github.com/tewake/tewake/internal/forge"
 	"github.com/tewake/tewake/internal/forge/gitea"
 	"github.com/tewake/tewake/internal/forge/github"
@@ -104,6 +106,7 @@ func forgeToken(ctx context.Context, host string, f config.Forge) (token, source
 
 // tokenVariables returns the configured names of forge tokens.
 func tokenVariables(cfg config.Config) (names []string) {
+	names = slices.Clone(fleet.Credentials)
 	for _, f := range cfg.Forges {
 		if f.TokenEnv != "" {
 			names = append(names, f.TokenEnv)

@@ -8,7 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +15,7 @@ import (
 	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/slug"
+	"github.com/tewake/tewake/internal/turn"
 )
 
 // Events passes a run's progress to show. With follow it goes on while the run
@@ -82,7 +82,7 @@ func (a *App) Transcripts(ctx context.Context, ref string, q LogQuery, show func
 			if i := slices.IndexFunc(turns, func(s journal.Step) bool { return s.Key == key }); i >= 0 && !q.Raw && agents[turns[i].Agent] != nil {
 				describe = agents[turns[i].Agent].Describe
 			}
-			read[key], err = readLines(filepath.Join(r.LogDir(), key+".log"), read[key], !q.Follow, func(line []byte) {
+			read[key], err = readLines(turn.LogFile(r.LogDir(), key), read[key], !q.Follow, func(line []byte) {
 				for _, described := range describe(line) {
 					show(key, described)
 				}

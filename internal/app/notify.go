@@ -13,6 +13,8 @@ import (
 )
 
 func (j *Job) progress(e journal.Event) {
+	j.showing.Lock()
+	defer j.showing.Unlock()
 	j.awake.hold()
 	j.app.Progress(e)
 }

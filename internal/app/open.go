@@ -129,7 +129,7 @@ func (v *Visit) enter(ctx context.Context, t status.Task, chat bool) error {
 	v.Dir, v.Env = ws.Dir, append(git.Environ(), ws.Env()...)
 	if chat {
 		player := cast.agents[post.Agent]
-		if player == nil || player.Info().Chat == nil || post.ID == "" || post.Workspace != ws.Name {
+		if player == nil || player.Info().Chat == nil || post.ID == "" || post.Worker != "" || post.Workspace != ws.Name {
 			return fault.New("the implementer's conversation on task %s cannot be opened: its agent has no interface for that, or its workspace is in use", t.ID).
 				Remedy("Leave --chat out for a shell, or read it with `tewake logs %d %s`.", r.Number, t.ID)
 		}

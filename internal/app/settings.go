@@ -19,6 +19,7 @@ type Options struct {
 	Then         []string // the commands to go on to
 	Release      ReleaseOptions
 	Watch        bool // stay, and poll, while a team is on standby
+	Local        bool // use no fleet
 	NoWait       bool // stop at a usage limit, however soon it resets
 	// Reload reads the configuration and role files again, in place of what the run pinned.
 	Reload bool
@@ -40,6 +41,7 @@ type flags struct {
 	Jobs   int           `json:"jobs,omitempty"`
 	Budget config.Budget `json:"budget,omitzero"`
 	Yes    bool          `json:"yes,omitempty"`
+	Local  bool          `json:"local,omitempty"`
 }
 
 // revised returns s as opts change it, for the project at root.
@@ -60,6 +62,7 @@ func (s settings) revised(root string, opts Options) (settings, error) {
 		f.Agent, f.Model = opts.Agent, "" // another agent's model
 	}
 	f.Model, f.Jobs, f.Budget, f.Yes = cmp.Or(opts.Model, f.Model), cmp.Or(opts.Jobs, f.Jobs), over(f.Budget, opts.Budget), f.Yes || opts.Yes
+	f.Local = f.Local && !opts.Reload || opts.Local
 	return s, nil
 }
 
@@ -80,6 +83,9 @@ func (s settings) effective() config.Config {
 		r.Files = s.RoleFiles[name]
 		cfg.Roles[name] = r
 		cfg.Protect = text.Union(cfg.Protect, r.Files.ProjectPaths())
+	}
+	if f.Local {
+		cfg.Fleet, cfg.Jobs = config.Fleet{}, cmp.Or(cfg.Jobs, config.Default().Jobs)
 	}
 	cfg.Jobs, cfg.Budget = cmp.Or(f.Jobs, cfg.Jobs), over(cfg.Budget, f.Budget)
 	return cfg

@@ -9,13 +9,16 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/tewake/tewake/internal/config"
 	"github.com/tewake/tewake/internal/fault"
+	"github.com/tewake/tewake/internal/fleet"
 	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/glob"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/planfile"
+	"github.com/tewake/tewake/internal/redact"
 	"github.com/tewake/tewake/internal/remote"
 	"github.com/tewake/tewake/internal/slug"
 	"github.com/tewake/tewake/internal/status"
@@ -41,7 +44,9 @@ type Job struct {
 	// commit is the base or the branch's head: "" before the first commit.
 	commit  string
 	notes   []string
-	remote  *remote.Remote // if it ships
+	remote  *remote.Remote     // if it ships
+	fleet   *fleet.Coordinator // while it is carried out with one
+	showing sync.Mutex
 	watch   bool
 	resumes bool // so it takes the user's edits
 	awake   awake
@@ -135,11 +140,11 @@ func (a *App) job(ctx context.Context, p pinned, opts Options, commands []string
 		}
 	}
 	job = &Job{app: a, pinned: p, cast: newCast(a.repo.Root, p.settings.effective()), commands: commands, watch: opts.Watch}
-	for _, name := range tokenVariables(job.cast.cfg) {
-		a.masker.Add(os.Getenv(name))
-	}
-	for _, own := range job.cast.cfg.Agents {
-		a.masker.AddEnv(own.Env.Expand(os.Environ()))
+	maskOwn(a.masker, job.cast.cfg)
+	if f := job.cast.cfg.Fleet; f != (config.Fleet{}) {
+		if _, err := a.fleetURL(ctx, f); err != nil {
+			return nil, err
+		}
 	}
 	if opts.NoWait { // for this process alone, so it is not pinned
 		job.cast.cfg.Timeouts.Limit = 0
@@ -151,6 +156,16 @@ func (a *App) job(ctx context.Context, p pinned, opts Options, commands []string
 		return nil, err
 	}
 	return job, job.readyToDeliver(ctx)
+}
+
+// maskOwn adds the credentials that a configuration names.
+func maskOwn(masker *redact.Masker, cfg config.Config) {
+	for _, name := range tokenVariables(cfg) {
+		masker.Add(os.Getenv(name))
+	}
+	for _, own := range cfg.Agents {
+		masker.AddEnv(own.Env.Expand(os.Environ()))
+	}
 }
 
 func (j *Job) create(ctx context.Context, title string, dirty bool) (err error) {

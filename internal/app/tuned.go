@@ -18,11 +18,16 @@ func (t tuned) Run(ctx context.Context, req agent.Request) (agent.Response, erro
 	// A reference is looked up in what the agent gets anyway, which lacks forge tokens.
 	req.Args, req.Env = t.own.Args, slices.Concat(req.Env, t.own.Env.Expand(req.Env))
 	resp, err := t.Agent.Run(ctx, req)
-	if price, ok := t.own.Prices.Of(req.Model); ok && resp.Usage.Tokens != nil {
-		tokens := resp.Usage.Tokens
-		resp.Usage.CostUSD = new(price.Cost(tokens.Input, tokens.Cached, tokens.Output))
-	} else if ok && price.Cost(1, 1, 1) == 0 { // free, however much it used
-		resp.Usage.CostUSD = new(0.0)
-	}
+	resp.Usage = priced(resp.Usage, t.own.Prices, req.Model)
 	return resp, err
+}
+
+// priced returns usage with the cost that prices give it, if they do.
+func priced(usage agent.Usage, prices config.Prices, model string) agent.Usage {
+	if price, ok := prices.Of(model); ok && usage.Tokens != nil {
+		usage.CostUSD = new(price.Cost(usage.Tokens.Input, usage.Tokens.Cached, usage.Tokens.Output))
+	} else if ok && price.Cost(1, 1, 1) == 0 { // free, however much it used
+		usage.CostUSD = new(0.0)
+	}
+	return usage
 }

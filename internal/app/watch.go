@@ -1,11 +1,9 @@
 package app
 
 import (
-	"bytes"
 	"context"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -14,6 +12,7 @@ import (
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/status"
 	"github.com/tewake/tewake/internal/text"
+	"github.com/tewake/tewake/internal/turn"
 )
 
 // What the live views read. These methods, Statuses, Transcripts, Diff, Answer and
@@ -97,13 +96,7 @@ func (w *Watcher) readDoing() (changed bool) {
 		if step.Outcome != status.Underway || w.agents[step.Agent] == nil {
 			continue
 		}
-		path := filepath.Join(w.run.LogDir(), step.Key+".log")
-		info, err := os.Stat(path)
-		if err != nil || info.Size() == w.sizes[step.Key] {
-			continue
-		}
-		w.sizes[step.Key] = info.Size()
-		if doing := lastDeed(path, info.Size(), w.agents[step.Agent]); doing != "" && doing != step.Doing {
+		if doing := w.doing(step); doing != "" && doing != step.Doing {
 			if !changed {
 				w.detail.Steps, changed = slices.Clone(w.detail.Steps), true
 			}
@@ -113,28 +106,19 @@ func (w *Watcher) readDoing() (changed bool) {
 	return changed
 }
 
-// lastDeed returns the latest thing that the end of a transcript tells, or "".
-func lastDeed(path string, size int64, player agent.Agent) string {
-	file, err := os.Open(path)
-	if err != nil {
+// doing returns "" if there is no news of a turn.
+func (w *Watcher) doing(step status.Step) string {
+	if step.Worker != "" {
+		heard, _ := os.ReadFile(turn.DoingFile(w.run.LogDir(), step.Key)) // none before its first heartbeat
+		return text.Line(string(heard), 200)
+	}
+	path := turn.LogFile(w.run.LogDir(), step.Key)
+	info, err := os.Stat(path)
+	if err != nil || info.Size() == w.sizes[step.Key] {
 		return ""
 	}
-	defer file.Close() //nolint:errcheck // only read
-	tail := make([]byte, min(size, 128<<10))
-	n, _ := file.ReadAt(tail, size-int64(len(tail)))
-	lines := bytes.Split(tail[:n], []byte("\n"))
-	if int64(len(tail)) < size {
-		lines = lines[1:] // it began earlier
-	}
-	for _, line := range slices.Backward(lines[:max(0, len(lines)-1)]) {
-		if bytes.HasPrefix(line, []byte(">")) { // the prompt
-			break
-		}
-		if deeds := player.Describe(line); len(deeds) > 0 {
-			return text.Line(text.FirstLine(deeds[len(deeds)-1]), 200)
-		}
-	}
-	return ""
+	w.sizes[step.Key] = info.Size()
+	return turn.LastDeed(path, w.agents[step.Agent])
 }
 
 // Version differs whenever any run may have changed, unless a process was killed.

@@ -92,7 +92,7 @@ RUN is a run's id, its number, or "last".`,
 	group("Work", c.run(), c.plan(), c.design(), c.verify(), c.apply(), c.sync(), c.ship(), c.team())
 	group("Look", c.status(), c.ui(), c.report(), c.logs(), c.diff(), c.tasks(), c.checkDocs(), c.roles())
 	group("Steer", c.answer(), c.feedback(), c.openWorkspace(), c.resume(), c.cancel(), c.disband())
-	root.AddCommand(c.demo(), c.initProject(), c.doctor(), c.clean(), c.version())
+	root.AddCommand(c.demo(), c.initProject(), c.doctor(), c.clean(), c.worker(), c.version())
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil {
 		completion.Args = expects(0, 0) // which cobra applies only to a command that runs

@@ -70,7 +70,7 @@ func (c *cli) demoDesign() rehearsal {
 
 // demoCommand makes cmd carry out jobs on a new sample project.
 func (c *cli) demoCommand(cmd *cobra.Command, scene demo.Scene, jobs func() rehearsal) *cobra.Command {
-	var opts app.Options
+	opts := app.Options{Local: true} // the sample has no remote
 	cmd.Flags().StringVar(&opts.Agent, "agent", "", "have this real `agent` do the job: claude, codex, copilot, gemini or opencode")
 	cmd.Flags().StringVar(&opts.Model, "model", "", "the `model` for every role")
 	cmd.Args = expects(0, 0)

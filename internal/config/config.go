@@ -20,7 +20,7 @@ type Config struct {
 	Setup     *Setup           `json:"setup,omitempty" jsonschema:"Shell commands that prepare a workspace: one script or a list. Empty means none. Default: detected."`
 	Checks    *Checks          `json:"checks,omitempty" jsonschema:"Commands that a commit must pass, by name. They replace the detected ones."`
 	CheckJobs int              `json:"check_jobs,omitempty" jsonschema:"How many commits are checked at once. Default: half the cores."`
-	Jobs      int              `json:"jobs,omitempty" jsonschema:"How many turns run at once. Default: 4."`
+	Jobs      int              `json:"jobs" jsonschema:"How many turns run at once. Default: 4, or all that a fleet can take."`
 	Copy      []string         `json:"copy,omitempty" jsonschema:"Untracked files that each workspace needs, such as .env."`
 	Generated []string         `json:"generated,omitempty" jsonschema:"Paths that every task may change."`
 	Protect   []string         `json:"protect,omitempty" jsonschema:"Paths that a task may change only if the plan names them or you agree."`
@@ -29,6 +29,7 @@ type Config struct {
 	Language  string           `json:"language,omitempty" jsonschema:"The language of plans and reports, such as ja. Default: that of the request."`
 	Reviews   Reviews          `json:"reviews,omitzero" jsonschema:"How a team takes part in a pull request's review."`
 	Forges    map[string]Forge `json:"forges,omitempty" jsonschema:"Forges other than github.com, by the host of their remotes. Only in your own file."`
+	Fleet     Fleet            `json:"fleet,omitzero" jsonschema:"Other machines that take the turns and run the checks. Only in your own file."`
 	Notify    []string         `json:"notify,omitzero" jsonschema:"A program and its arguments, run with one more argument when a run waits or ends. Default: the desktop's notifications; [] means none. Only in your own file."`
 }
 

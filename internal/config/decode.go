@@ -43,7 +43,8 @@ func (d *decoder) apply(root node, own bool) error {
 		"reviews":    c.Reviews.decode,
 		"forges":     private(func(n node) error { return n.each(d.forge) }),
 		"notify":     private(into(&c.Notify, command)),
-	}, "fleet")
+		"fleet":      private(c.Fleet.decode),
+	})
 }
 
 func (b *Budget) decode(n node) error {

@@ -32,7 +32,7 @@ func TestMistakes(t *testing.T) {
 		{"agents: {codex: {prices: {input: -1, output: 2}}}", "1", "zero or more", ""},
 		{"reviews: {replies: aks}", "1", "one of auto, ask, off", `"ask"`},
 		{"forges: {a: {kind: gitea}}", "1", "only in your own file", ""},
-		{"fleet:", "1", "not supported by this version", ""},
+		{"fleet: {temporal: 'a:1'}", "1", "allowed only in your own file", ""},
 
 		{"jobs: 0", "1", "jobs must be a whole number above zero", ""},
 		{"jobs: 1.5", "1", "whole number", ""},

@@ -26,18 +26,30 @@ type Names struct {
 // Load returns the defaults, overridden by the user's file and then by that in
 // projectRoot. Neither need exist. Maps merge by key and field; checks and
 // lists are replaced whole. Every error is a *fault.Input.
-func Load(projectRoot string, known Names) (Config, error) {
+// With a fleet, Jobs is 0 unless a file gives it.
+func Load(projectRoot string, known Names) (Config, error) { return load(known, projectRoot) }
+
+// Own is Load without a project.
+func Own(known Names) (Config, error) { return load(known) }
+
+func load(known Names, projects ...string) (Config, error) {
 	d := decoder{config: Default(), known: known}
+	d.config.Jobs = 0
 	if dir := userDir(); dir != "" {
 		if err := d.applyFile(dir, true); err != nil {
 			return Config{}, err
 		}
 	}
-	if err := d.applyFile(projectRoot, false); err != nil {
-		return Config{}, err
+	for _, root := range projects {
+		if err := d.applyFile(root, false); err != nil {
+			return Config{}, err
+		}
 	}
 	if err := d.checkAgents(); err != nil {
 		return Config{}, err
+	}
+	if d.config.Jobs == 0 && d.config.Fleet == (Fleet{}) {
+		d.config.Jobs = Default().Jobs
 	}
 	return d.config, nil
 }

@@ -47,13 +47,11 @@ func (n node) each(f func(entry) error) error {
 }
 
 // decode hands each value of a mapping to its field. A key with no value is as
-// good as absent. The keys in later belong to features that are not built.
-func (n node) decode(known fields, later ...string) error {
+// good as absent.
+func (n node) decode(known fields) error {
 	return n.each(func(e entry) error {
 		read, ok := known[e.key]
 		switch {
-		case slices.Contains(later, e.key):
-			return e.fault("%s is not supported by this version", e.value.path).Remedy("Remove it.")
 		case !ok && n.path == "":
 			return e.fault("unknown key %q", e.key).Remedy("%s", suggestKey(e.key, known))
 		case !ok:

@@ -35,6 +35,12 @@ type Executor interface {
 	Release(holder string) error
 }
 
+// Fleet is an Executor's other machines. *fleet.Coordinator documents the methods.
+type Fleet interface {
+	Jobs() int
+	Obstacle() string
+}
+
 // Local is what must happen on the user's own machine. *turn.Local documents the methods.
 type Local interface {
 	Commit(ctx context.Context, req turn.CommitRequest) (turn.Committed, error)
@@ -69,6 +75,7 @@ type Env struct {
 
 	Repo      *git.Repo
 	Executor  Executor
+	Fleet     Fleet // nil if the Executor is this machine
 	Local     Local
 	Remote    *remote.Remote // for a stage that delivers
 	Config    config.Config

@@ -125,6 +125,9 @@ func (s *Scope) try(p *pending, req *turn.Request, player Player, trouble *troub
 		if progress == earlier {
 			return
 		}
+		if worker := progress.Conversation.Worker; worker != earlier.Conversation.Worker {
+			x.show(p.Key, journal.Info, "on the worker "+worker)
+		}
 		earlier = progress
 		begun := p.Step
 		begun.Data, _ = json.Marshal(progress) // strings and finite numbers

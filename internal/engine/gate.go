@@ -63,11 +63,20 @@ func (x *execution) enterTurn(p Player) (_ performer, why suspension, ok bool) {
 	if why := x.overBudget(); why != "" {
 		return chosen, suspension{reason: journal.ForBudget, message: why}, false
 	}
-	if x.turns.flying >= x.Config.Jobs || x.spokenFor() {
+	if x.turns.flying >= x.jobs() || x.spokenFor() {
 		return chosen, suspension{}, false
 	}
 	x.turns.flying++
 	return chosen, suspension{}, true
+}
+
+// jobs returns how many turns may run at once. A fleet with no worker is given
+// one, to say what it lacks.
+func (x *execution) jobs() int {
+	if x.Config.Jobs == 0 && x.Fleet != nil {
+		return max(1, x.Fleet.Jobs())
+	}
+	return x.Config.Jobs
 }
 
 func (x *execution) leaveTurn(spend journal.Spend) {

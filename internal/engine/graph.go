@@ -38,7 +38,7 @@ type Graph[T any] struct {
 func NewGraph[T any](s *Scope, halts func(T) bool) *Graph[T] {
 	return &Graph[T]{
 		s: s, halts: halts, outcomes: map[string]T{}, halted: map[string]T{},
-		schedule: schedule{seats: s.x.Config.Jobs, vertices: map[string]*vertex{}},
+		schedule: schedule{capacity: s.x.jobs, vertices: map[string]*vertex{}},
 	}
 }
 

@@ -23,7 +23,8 @@ type vertex struct {
 
 // schedule decides which nodes run. It is used under execution.mu.
 type schedule struct {
-	seats    int
+	capacity func() int
+	seats    int // its last answer
 	vertices map[string]*vertex
 
 	left    int
@@ -83,10 +84,11 @@ func (g *schedule) enqueue(v *vertex) {
 
 // admit seats the ready nodes that can start now, and returns them.
 func (g *schedule) admit() (admitted []*vertex) {
-	if g.settled {
+	seats := g.capacity()
+	if g.settled && seats == g.seats {
 		return nil
 	}
-	g.settled = true
+	g.settled, g.seats = true, seats
 	g.ready = slices.DeleteFunc(g.ready, func(v *vertex) bool {
 		ok := g.sit(v)
 		if ok {

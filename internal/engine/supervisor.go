@@ -24,7 +24,8 @@ type supervisor struct {
 	standing  journal.Standing
 	announced journal.Standing
 	prompt    *prompt
-	declined  bool // the person at the terminal will not answer now
+	declined  bool      // the person at the terminal will not answer now
+	hindered  time.Time // since when the fleet has had an obstacle
 }
 
 // prompt is a call of Env.Prompt that is under way.
@@ -111,12 +112,16 @@ func (w *supervisor) decide() (idle bool) {
 	}
 	if !idle {
 		w.endPrompt()
+		if w.hinder() {
+			return false
+		}
 		w.record(journal.Standing{State: journal.Running})
-		if w.announced.State == journal.Standby { // the next standby is news again
+		if w.announced.State == journal.Standby || w.announced.Reason == journal.ForWorker { // the next is news again
 			w.announced = journal.Standing{}
 		}
 		return false
 	}
+	w.hindered = time.Time{}
 	standing := standingAt(blocked[0])
 	if q := w.toPrompt(blocked); q != nil {
 		w.startPrompt(*q)
@@ -124,10 +129,40 @@ func (w *supervisor) decide() (idle bool) {
 		w.halt(standing)
 		return true
 	}
+	w.announce(standing)
+	return true
+}
+
+func (w *supervisor) announce(standing journal.Standing) {
 	w.record(standing)
 	if standing != w.announced && w.Waiting != nil {
 		w.announced = standing
 		w.Waiting(standing)
+	}
+}
+
+// hinder reports whether the run waits for its fleet, which it does as long as for a limit.
+func (w *supervisor) hinder() bool {
+	const grace = 2 * time.Second // in which a worker that was doubted is confirmed
+	var obstacle string
+	if w.Fleet != nil {
+		obstacle = w.Fleet.Obstacle()
+	}
+	if obstacle == "" || w.hindered.IsZero() {
+		w.hindered = time.Now()
+	}
+	waited := time.Since(w.hindered)
+	if obstacle == "" || waited < grace {
+		return false
+	}
+	standing := journal.Standing{State: journal.Waiting, Reason: journal.ForWorker, Message: obstacle}
+	if standing != w.standing {
+		w.show("", journal.Warn, obstacle)
+	}
+	if waited > time.Duration(w.Config.Timeouts.Limit) {
+		w.halt(standing)
+	} else {
+		w.announce(standing)
 	}
 	return true
 }

@@ -45,6 +45,10 @@ func (r *Repo) Unpin(ctx context.Context, run string) error {
 	if err != nil {
 		return err
 	}
+	return r.deleteRefs(ctx, folder)
+}
+
+func (r *Repo) deleteRefs(ctx context.Context, folder string) error {
 	script, err := r.git(ctx, "for-each-ref", "--format=delete %(refname)", folder)
 	if err != nil || script == "" {
 		return err

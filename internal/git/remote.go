@@ -90,10 +90,7 @@ func (r *Repo) Fetch(ctx context.Context, run, remote, branch, listed string) (s
 		if err != nil {
 			return "", err
 		}
-		if _, err := r.run(ctx, call{network: true, args: []string{
-			"fetch", "--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-recurse-submodules", "--refmap=",
-			"--", remote, "+" + heads + branch + ":" + folder + "fetched",
-		}}); err != nil {
+		if err := r.fetchRef(ctx, remote, heads+branch, folder+"fetched"); err != nil {
 			return "", err
 		}
 		if commit, err = r.Resolve(ctx, folder+"fetched"); err != nil {
@@ -113,9 +110,20 @@ func (r *Repo) Push(ctx context.Context, remote, branch, commit string) error {
 	if err := r.pushLFS(ctx, remote, branch, commit); err != nil {
 		return err
 	}
-	_, err := r.run(ctx, call{network: true, config: []string{"advice.pushUpdateRejected=false"}, args: []string{
-		"push", "--quiet", "--no-follow-tags", "--recurse-submodules=no", "--", remote, commit + ":" + heads + branch,
+	return r.pushRefs(ctx, remote, commit+":"+heads+branch)
+}
+
+func (r *Repo) fetchRef(ctx context.Context, remote, from, to string) error {
+	_, err := r.run(ctx, call{network: true, args: []string{
+		"fetch", "--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc", "--refmap=", "--", remote, "+" + from + ":" + to,
 	}})
+	return err
+}
+
+func (r *Repo) pushRefs(ctx context.Context, remote string, specs ...string) error {
+	_, err := r.run(ctx, call{network: true, config: []string{"advice.pushUpdateRejected=false"}, args: append([]string{
+		"push", "--quiet", "--no-follow-tags", "--recurse-submodules=no", "--", remote,
+	}, specs...)})
 	return err
 }
 

@@ -41,6 +41,7 @@ type call struct {
 	flags  []string // options before the subcommand
 	env    []string
 	stdin  string
+	stream io.Reader // in place of stdin
 	stdout io.Writer // nil collects the output for the caller
 	// finish lets the command run to its end when the context ends midway.
 	finish bool
@@ -96,7 +97,7 @@ func (r *Repo) exec(ctx context.Context, dir string, locate []string, c call) (s
 	if c.stdout != nil {
 		cmd.Stdout = sink
 	}
-	if c.stdin != "" {
+	if cmd.Stdin = c.stream; c.stdin != "" {
 		cmd.Stdin = strings.NewReader(c.stdin)
 	}
 

@@ -33,6 +33,7 @@ const (
 	ForBudget   Reason = "budget"
 	ForCheckout Reason = "checkout" // the run's branch is checked out
 	ForNetwork  Reason = "network"
+	ForWorker   Reason = "worker" // of a fleet, or its server
 	ForDisk     Reason = "disk"
 )
 

@@ -25,13 +25,15 @@ type Passes interface {
 
 // Options is what a Local works with.
 type Options struct {
-	Run    string
-	Repo   *git.Repo
-	Pool   *workspace.Pool
-	Agents map[string]agent.Agent
-	Procs  *proc.Owner
-	Passes Passes
-	Masker *redact.Masker
+	Run string
+	// Shown, if set, is the run's name for agents. Worker is set on one of a fleet.
+	Shown, Worker string
+	Repo          *git.Repo
+	Pool          *workspace.Pool
+	Agents        map[string]agent.Agent
+	Procs         *proc.Owner
+	Passes        Passes
+	Masker        *redact.Masker
 	// LogDir receives transcripts and check output, named by step key.
 	LogDir string
 	// CheckJobs is how many commits are checked at once.
@@ -80,7 +82,7 @@ type logFile struct {
 
 // openLog opens the log with that name. flag is os.O_APPEND or os.O_TRUNC.
 func (l *Local) openLog(name string, flag int) (*logFile, error) {
-	path := filepath.Join(l.LogDir, filepath.FromSlash(name)+".log")
+	path := LogFile(l.LogDir, name)
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, fmt.Errorf("open a log: %w", err)
 	}

@@ -24,14 +24,14 @@ func (l *Local) Turn(ctx context.Context, req Request, save func(Progress)) (Res
 		return Result{}, err
 	}
 	var res Result
-	resumed := req.Earlier.Workspace == ws.Name && ws.Holds(req.Commit)
+	resumed := req.Earlier.Workspace == ws.Name && req.Earlier.Conversation.Worker == l.Worker && ws.Holds(req.Commit)
 	if resumed {
 		req.Conversation = req.Earlier.Conversation
 	} else if res.Warnings, err = l.prepareTurn(ctx, ws, req); err != nil {
 		return res, err
 	}
-	if req.Conversation.Agent != req.Agent || req.Conversation.Workspace != ws.Name {
-		req.Conversation = Conversation{Agent: req.Agent, Workspace: ws.Name}
+	if here := (Conversation{req.Conversation.Conversation, req.Agent, ws.Name, l.Worker}); req.Conversation != here {
+		req.Conversation = Conversation{Agent: req.Agent, Workspace: ws.Name, Worker: l.Worker}
 	}
 	if err := l.writeInputs(ctx, ws, req.Files); err != nil {
 		return res, err
@@ -74,13 +74,13 @@ func (l *Local) converse(ctx context.Context, ws *workspace.Workspace, req Reque
 
 	ws.Touch()
 	response, err := player.Run(ctx, agent.Request{
-		Run: l.Run, Step: req.Step, Role: req.Role.Name, Task: req.Task, Attempt: req.Attempt,
+		Run: cmp.Or(l.Shown, l.Run), Step: req.Step, Role: req.Role.Name, Task: req.Task, Attempt: req.Attempt,
 		Access: req.Role.Access, Abilities: req.Role.Abilities, Writes: req.Writes, Tools: req.Tools, Tier: req.Role.Tier, Model: req.Model,
 		System: req.Role.Instructions, Prompt: prompt, Schema: req.Schema,
 		Dir: ws.Dir, Inputs: ws.Inputs, Scratch: ws.Scratch, Checkout: l.Repo.Root, MainCheckout: l.mainCheckout(),
 		Conversation: req.Conversation.Conversation, Submit: slot.Endpoint,
 		Procs: l.Procs, Env: l.env(ws), Timeout: req.Timeout, Idle: req.Idle, Transcript: transcript,
-		Began: func(c agent.Conversation) { began(Conversation{c, req.Agent, ws.Name}) },
+		Began: func(c agent.Conversation) { began(Conversation{c, req.Agent, ws.Name, l.Worker}) },
 	})
 	res.Usage = response.Usage
 	if response.Conversation.ID != "" {

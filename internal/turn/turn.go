@@ -67,6 +67,7 @@ type Conversation struct {
 	agent.Conversation
 	Agent     string `json:"agent,omitempty"`
 	Workspace string `json:"workspace,omitempty"`
+	Worker    string `json:"worker,omitempty"` // empty on the user's own machine
 }
 
 // Progress is what lets an interrupted turn go on with its edits and its
@@ -80,7 +81,7 @@ type Progress struct {
 type Result struct {
 	// Value fits the request's schema. If there is none, Missing tells the
 	// agent why, or Failure says why the agent could not work.
-	Value   json.RawMessage
+	Value   json.RawMessage `json:",omitempty"`
 	Missing string
 	Failure *agent.Failure
 

@@ -43,6 +43,20 @@ const (
 // links resolved. The id tells apart repositories that were at the same path
 // one after another. It creates nothing.
 func Dir(repo *git.Repo, id string) (string, error) {
+	cache, err := Cache()
+	if err != nil {
+		return "", err
+	}
+	// The name comes from the common directory so that linked worktrees agree.
+	name := filepath.Base(strings.TrimSuffix(repo.CommonDir, ".git"))
+	// These separate the entries of PATH and its like, or trouble shell scripts.
+	name = strings.NewReplacer(":", "-", " ", "-").Replace(strings.TrimLeft(name, "."))
+	hash := sha256.Sum256([]byte(repo.CommonDir + "\x00" + id))
+	return resolve(filepath.Join(cache, fmt.Sprintf("%s-%x", name, hash[:6]))), nil
+}
+
+// Cache returns tewake's folder in the user's cache.
+func Cache() (string, error) {
 	cache := os.Getenv("XDG_CACHE_HOME")
 	if !filepath.IsAbs(cache) {
 		var err error
@@ -51,12 +65,7 @@ func Dir(repo *git.Repo, id string) (string, error) {
 				Remedy("Set XDG_CACHE_HOME to the absolute path of a folder outside the repository.")
 		}
 	}
-	// The name comes from the common directory so that linked worktrees agree.
-	name := filepath.Base(strings.TrimSuffix(repo.CommonDir, ".git"))
-	// These separate the entries of PATH and its like, or trouble shell scripts.
-	name = strings.NewReplacer(":", "-", " ", "-").Replace(strings.TrimLeft(name, "."))
-	hash := sha256.Sum256([]byte(repo.CommonDir + "\x00" + id))
-	return resolve(filepath.Join(cache, "tewake", fmt.Sprintf("%s-%x", name, hash[:6]))), nil
+	return filepath.Join(cache, "tewake"), nil
 }
 
 // resolve follows the symbolic links in as much of path as exists.

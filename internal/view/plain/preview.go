@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tewake/tewake/internal/app"
@@ -90,7 +91,11 @@ func (p Printer) Preview(v app.Preview) {
 
 	p.waves(v.Waves)
 	p.Heading("Turns")
-	p.Line("  at least %d, at most %d; %d at once; the budget is %d", v.Turns.Least, v.Turns.Most, v.Jobs, v.Turns.Budget)
+	jobs := strconv.Itoa(v.Jobs)
+	if v.Jobs == 0 {
+		jobs = "as many as the fleet takes"
+	}
+	p.Line("  at least %d, at most %d; %s at once; the budget is %d", v.Turns.Least, v.Turns.Most, jobs, v.Turns.Budget)
 	for _, note := range v.Notes {
 		p.line(span{yellow, note})
 	}

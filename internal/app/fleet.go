@@ -1,0 +1,119 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tewake/tewake/internal/config"
+	"github.com/tewake/tewake/internal/fault"
+	"github.com/tewake/tewake/internal/fleet"
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/text"
+	"github.com/tewake/tewake/internal/turn"
+)
+
+// How a run uses a fleet.
+
+// workers is a fleet, with the prices of the user's own configuration for turns
+// that come back without a cost.
+type workers struct {
+	*fleet.Coordinator
+	agents map[string]config.Agent
+}
+
+func (w workers) Turn(ctx context.Context, req turn.Request, save func(turn.Progress)) (turn.Result, error) {
+	res, err := w.Coordinator.Turn(ctx, req, save)
+	res.Usage = priced(res.Usage, w.agents[req.Agent].Prices, req.Model)
+	return res, err
+}
+
+func (a *App) fleetURL(ctx context.Context, f config.Fleet) (string, error) {
+	url, err := a.repo.Address(ctx, f.Remote)
+	if err == nil && url == "" {
+		err = fault.New("the fleet works through the remote %s, which this repository does not have", f.Remote).
+			Remedy("Add it with `git remote add %s URL`, or give --local.", f.Remote)
+	}
+	return url, err
+}
+
+func callsOf(r *journal.Run) string { return filepath.Join(r.Dir(), "calls") }
+
+func (a *App) coordinator(ctx context.Context, r *journal.Run, f config.Fleet, warn func(journal.Event)) (*fleet.Coordinator, error) {
+	url, err := a.fleetURL(ctx, f)
+	if err != nil {
+		return nil, err
+	}
+	id, err := a.journal.ID()
+	if err != nil {
+		return nil, err
+	}
+	return fleet.Connect(ctx, fleet.Options{
+		Address: f.Temporal, Remote: f.Remote, URL: url, Run: r.ID, Scope: fmt.Sprintf("fleet-%s-%d", id, r.Number),
+		Repo: a.repo, Passes: a.journal, LogDir: r.LogDir(), CallDir: callsOf(r),
+		Warn: func(step, line string) {
+			warn(journal.Event{At: time.Now(), Subject: step, Level: journal.Warn, Text: a.masker.String(line)})
+		},
+	})
+}
+
+func (j *Job) leaveFleet(ctx context.Context, end journal.Standing) error {
+	if end.State == journal.Done {
+		if err := j.fleet.Dismiss(ctx); err != nil { // which leaves the work no less done
+			j.say(journal.Warn, "%v", err)
+		}
+	}
+	return errors.Join(j.run.Write(), j.fleet.Close())
+}
+
+// dismiss ends what a killed process of a locked run has left with workers.
+func (a *App) dismiss(ctx context.Context, r *journal.Run) error {
+	if _, err := os.Stat(callsOf(r)); err != nil {
+		return nil //nolint:nilerr // it has used no fleet
+	}
+	s, err := readSettings(r)
+	if err != nil || s.Config.Fleet == (config.Fleet{}) {
+		return err
+	}
+	c, err := a.coordinator(ctx, r, s.Config.Fleet, a.Progress)
+	if err != nil {
+		return err
+	}
+	return errors.Join(c.Dismiss(ctx), c.Close())
+}
+
+func (a *App) examineFleet(ctx context.Context, c cast) Finding {
+	f := c.cfg.Fleet
+	url, err := a.fleetURL(ctx, f)
+	if err == nil {
+		_, err = a.repo.Sent(ctx, f.Remote, "fleet")
+	}
+	if err != nil {
+		return findingOf("fleet", Problem, err)
+	}
+	offers, err := fleet.Workers(ctx, f.Temporal, url)
+	if err != nil {
+		return Finding{Subject: "fleet", State: Problem, Text: fmt.Sprintf("Temporal at %s: %v", f.Temporal, err),
+			Remedy: "It must be version 1.31 or later, with standalone activities on."}
+	}
+	var names, served, lacking []string
+	jobs := 0
+	for _, offer := range offers {
+		names, served, jobs = append(names, offer.Name), append(served, offer.Agents...), jobs+offer.Jobs
+	}
+	for _, spec := range allRoles() {
+		if p := c.player(spec); !p.Skip && !slices.Contains(served, p.Agent) {
+			lacking = text.Union(lacking, []string{p.Agent})
+		}
+	}
+	if len(lacking) > 0 {
+		return Finding{Subject: "fleet", State: Problem, Text: fmt.Sprintf("no worker serves %s with %s", fleet.Repository(url), strings.Join(lacking, ", ")),
+			Remedy: fmt.Sprintf("Start one with `tewake worker --temporal %s --remote URL`.", f.Temporal)}
+	}
+	return Finding{Subject: "fleet", State: OK, Text: fmt.Sprintf("%s with %s in all: %s", text.Count(len(offers), "worker"), text.Count(jobs, "job"), text.Some(names))}
+}

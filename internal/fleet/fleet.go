@@ -1,0 +1,146 @@
+// Package fleet carries out turns and checks on other machines.
+//
+// Each is one standalone Temporal activity, on the task queue of the worker that
+// the [Coordinator] chose for it. Temporal carries only names and signs of life;
+// requests, commits and transcripts travel as parcels on the git remote. An
+// activity is never retried: work that is given up on is a new activity with new
+// refs, so nothing that its first worker does later can be taken for its result.
+package fleet
+
+import (
+	"context"
+	"log/slog"
+	"net/url"
+	"path"
+	"strings"
+	"time"
+
+	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/contrib/envconfig"
+	"go.temporal.io/sdk/log"
+
+	"github.com/tewake/tewake/internal/fault"
+	"github.com/tewake/tewake/internal/text"
+	"github.com/tewake/tewake/internal/turn"
+)
+
+// The activities. The number is that of the protocol, so that versions which
+// cannot work together do not see each other.
+const (
+	presenceActivity = "tewake.1.presence"
+	workActivity     = "tewake.1.work"
+	releaseActivity  = "tewake.1.release"
+)
+
+// A worker's presence runs out before its work does, so that work which has
+// timed out is not handed to it again.
+const (
+	beatEvery       = time.Second
+	presenceTimeout = 8 * time.Second
+	workTimeout     = 12 * time.Second // without a heartbeat
+	pickUpTimeout   = 10 * time.Second // a worker takes all that it is sent at once
+	forever         = 10 * 365 * 24 * time.Hour
+	requestTimeout  = 5 * time.Second // of one request to the server
+)
+
+// Credentials names the variables of Temporal's that agents and checks do not get.
+var Credentials = []string{"TEMPORAL_API_KEY", "TEMPORAL_TLS_CLIENT_KEY_DATA", "TEMPORAL_CODEC_AUTH"}
+
+// Offer is what a worker does for one remote. It is the input of its presence.
+type Offer struct {
+	Name      string // new with each process
+	Jobs      int
+	CheckJobs int
+	Agents    []string
+}
+
+// order is the input of a work activity, and receipt its result.
+type (
+	order struct {
+		// Scope names the run's refs, and differs between clones.
+		Scope  string
+		Call   string
+		Parcel string
+	}
+	receipt struct{ Parcel string }
+)
+
+func (o order) in() string  { return o.Call + "-in" }
+func (o order) out() string { return o.Call + "-out" }
+
+// beat is what a heartbeat tells of a turn.
+type beat struct {
+	Progress turn.Progress
+	Doing    string
+}
+
+// release is the input of a release activity. No Holder stands for the whole run.
+type release struct{ Scope, Holder string }
+
+// request is what an order's parcel holds: one of Turn and Check.
+type request struct {
+	Run   string
+	Turn  *turn.Request      `json:",omitempty"`
+	Check *turn.CheckRequest `json:",omitempty"`
+}
+
+func (r request) step() string {
+	if r.Turn != nil {
+		return r.Turn.Step
+	}
+	return r.Check.Step
+}
+
+// reply is what a receipt's parcel holds.
+type reply struct {
+	Turn     turn.Result
+	Progress turn.Progress
+	Check    turn.CheckResult
+	// Stopped says that the work was cancelled before its end.
+	Stopped bool
+	// LogDir is where the paths of logs in the results point to.
+	LogDir string
+}
+
+// queuePrefix returns what the queues of a remote's workers begin with. A queue's
+// name is also the ID of its worker's presence.
+func queuePrefix(remoteURL string) string {
+	return "tewake/" + text.Digest(Repository(remoteURL))[:16] + "/"
+}
+
+// Repository returns a remote's URL without what differs between those who reach
+// it: the protocol, the port, the login and the .git at its end.
+func Repository(remoteURL string) string {
+	host, dir := "", remoteURL
+	if u, err := url.Parse(remoteURL); err == nil && strings.Contains(remoteURL, "://") {
+		host, dir = u.Hostname(), u.Path
+	} else if before, after, ok := strings.Cut(remoteURL, ":"); ok && !strings.Contains(before, "/") {
+		host, dir = before[strings.LastIndex(before, "@")+1:], after
+	}
+	return strings.ToLower(host) + strings.TrimSuffix(path.Clean("/"+dir), ".git")
+}
+
+// dial returns a client that connects when it is first used. All but the address
+// comes from Temporal's own variables and configuration file.
+func dial(address, identity string) (client.Client, error) {
+	options, err := envconfig.LoadDefaultClientOptions()
+	if err == nil {
+		options.HostPort, options.Identity = address, identity
+		options.Logger = log.NewStructuredLogger(slog.New(slog.DiscardHandler))
+		var c client.Client
+		if c, err = client.NewLazyClient(options); err == nil {
+			return c, nil
+		}
+	}
+	return nil, fault.New("Temporal's settings: %v", err).Remedy("Mend the TEMPORAL_ variables, or temporal.toml.")
+}
+
+// pause reports false if ctx ends first.
+func pause(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}

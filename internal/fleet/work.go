@@ -1,0 +1,140 @@
+package fleet
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"go.temporal.io/sdk/activity"
+	"go.temporal.io/sdk/temporal"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/turn"
+)
+
+// work is the activity of one call.
+func (s *shop) work(ctx context.Context, o order) (receipt, error) {
+	if !filepath.IsLocal(o.Scope) || !filepath.IsLocal(o.Call) {
+		return receipt{}, fmt.Errorf("%q cannot name a call", o.Scope+"/"+o.Call)
+	}
+	pulse := startPulse(ctx)
+	defer pulse.stop()
+	if err := persist(ctx, func() error { return s.repo.Collect(ctx, origin, o.Scope, o.in()) }); err != nil {
+		return receipt{}, err
+	}
+	inputs := filepath.Join(s.scratch(o.Scope), "inputs", o.Call)
+	defer os.RemoveAll(inputs) //nolint:errcheck // the run's folder goes in the end
+	req, err := unwrap[request](ctx, s.repo, o.Parcel, inputs, os.O_TRUNC)
+	if err != nil {
+		return receipt{}, err
+	}
+	if req.Turn == nil && req.Check == nil || !filepath.IsLocal(req.step()) {
+		return receipt{}, errors.New("the parcel holds no work")
+	}
+
+	holder, slots := req.step(), s.checks
+	if req.Turn != nil {
+		holder, slots = req.Turn.Holder, s.turns
+	}
+	working, leave := s.leases.occupy(ctx, o.Scope, holder)
+	defer leave()
+	local := s.local(o.Scope, req.Run)
+	p := packing[reply]{document: reply{LogDir: local.LogDir}}
+	err = within(working, slots, func() (err error) {
+		s.say(journal.Info, req.step(), "started, for %s", req.Run)
+		if req.Check != nil {
+			p.document.Check, err = local.Check(working, *req.Check)
+			return err
+		}
+		p.document.Turn, err = s.turn(working, local, *req.Turn, inputs, pulse)
+		return err
+	})
+	p.files, p.document.Progress = logsOf(local.LogDir, req.step()), pulse.progress()
+	defer func() {
+		for _, log := range p.files {
+			_ = os.Remove(log) // as above
+		}
+	}()
+	// Only a coordinator that has asked for the stop still listens.
+	if p.document.Stopped = err != nil; err != nil && !temporal.IsCanceledError(context.Cause(ctx)) {
+		return receipt{}, err
+	}
+	if commit := p.document.Turn.Commit; commit != "" {
+		p.commits = []string{commit}
+	}
+	done, err := s.answer(ctx, o, p)
+	if err == nil {
+		s.say(journal.Info, req.step(), "ended")
+	}
+	return done, err
+}
+
+func within(ctx context.Context, slots *semaphore.Weighted, do func() error) error {
+	if err := slots.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer slots.Release(1)
+	return do()
+}
+
+func (s *shop) turn(ctx context.Context, local *turn.Local, req turn.Request, inputs string, pulse *pulse) (turn.Result, error) {
+	player := s.Agents[req.Agent]
+	if player == nil {
+		return turn.Result{}, fmt.Errorf("it does not serve the agent %q", req.Agent)
+	}
+	for i, f := range req.Files {
+		if req.Files[i].Name = filepath.Base(f.Name); f.Copy != "" {
+			req.Files[i].Copy = filepath.Join(inputs, filepath.Base(f.Copy))
+		}
+	}
+	doing := func() string { return turn.LastDeed(turn.LogFile(local.LogDir, req.Step), player) }
+	return local.Turn(ctx, req, func(p turn.Progress) { pulse.set(p, doing) })
+}
+
+func (s *shop) answer(activity context.Context, o order, p packing[reply]) (done receipt, err error) {
+	ctx := context.WithoutCancel(activity)
+	if done.Parcel, err = p.wrap(ctx, s.repo, o.Scope, o.out()); err != nil {
+		return done, err
+	}
+	return done, persist(ctx, func() error { return s.repo.Send(ctx, origin, o.Scope, o.out(), done.Parcel) })
+}
+
+// pulse is an activity's heartbeat, on which its cancellation arrives too.
+type pulse struct {
+	stop func()
+
+	mu    sync.Mutex
+	last  turn.Progress
+	doing func() string
+}
+
+func startPulse(ctx context.Context) *pulse {
+	// It goes on after a cancellation, while the agent is stopped and the reply sent.
+	beating, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	p := &pulse{stop: cancel, doing: func() string { return "" }}
+	go func() {
+		for pause(beating, beatEvery/2) {
+			p.mu.Lock()
+			b := beat{p.last, p.doing()}
+			p.mu.Unlock()
+			activity.RecordHeartbeat(beating, b)
+		}
+	}()
+	return p
+}
+
+func (p *pulse) set(progress turn.Progress, doing func() string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.last, p.doing = progress, doing
+}
+
+func (p *pulse) progress() turn.Progress {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.last
+}
