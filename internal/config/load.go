@@ -27,12 +27,12 @@ type Names struct {
 // projectRoot. Neither need exist. Maps merge by key and field; checks and
 // lists are replaced whole. Every error is a *fault.Input.
 // With a fleet, Jobs is 0 unless a file gives it.
-func Load(projectRoot string, known Names) (Config, error) { return load(known, projectRoot) }
+func Load(projectRoot string, known Names) (Config, error) { return layered(known, projectRoot) }
 
 // Own is Load without a project.
-func Own(known Names) (Config, error) { return load(known) }
+func Own(known Names) (Config, error) { return layered(known) }
 
-func load(known Names, projects ...string) (Config, error) {
+func layered(known Names, projects ...string) (Config, error) {
 	d := decoder{config: Default(), known: known}
 	d.config.Jobs = 0
 	if dir := userDir(); dir != "" {
