@@ -5,7 +5,9 @@ package fleet_test
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -117,4 +119,26 @@ func BenchmarkTakeover(b *testing.B) {
 		fleet.stop()
 	}
 	b.ReportMetric(took.Seconds()/float64(b.N), "s/takeover")
+}
+
+// BenchmarkLinking compares the start of a program that links the fleet, and so
+// Temporal's SDK, with that of one which links only what lies below it.
+func BenchmarkLinking(b *testing.B) {
+	dir := b.TempDir()
+	if out, err := exec.Command("go", "build", "-o", dir, "./testdata/with", "./testdata/without").CombinedOutput(); err != nil {
+		b.Fatalf("%v\n%s", err, out)
+	}
+	start := func(name string) time.Duration {
+		began := time.Now()
+		if err := exec.Command(filepath.Join(dir, name)).Run(); err != nil {
+			b.Fatal(err)
+		}
+		return time.Since(began)
+	}
+	var added []time.Duration
+	for b.Loop() {
+		added = append(added, start("with")-start("without"))
+	}
+	slices.Sort(added)
+	b.ReportMetric(added[len(added)/2].Seconds()*1000, "median-ms")
 }

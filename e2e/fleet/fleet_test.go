@@ -141,7 +141,7 @@ func TestRealClaudeOnAWorker(t *testing.T) {
 	if !continued.Load() || !sawDiff.Load() {
 		t.Errorf("the conversation went on: %v; the reviewer read the diff: %v", continued.Load(), sawDiff.Load())
 	}
-	if log := p.Run("tewake", "logs", "1"); !strings.Contains(log, "echo hello >greeting") {
+	if log := p.Run("tewake", "logs", "1", "task-1"); !strings.Contains(log, "echo hello >greeting") {
 		t.Errorf("the transcript did not come back:\n%s", log)
 	}
 	if sent := p.Run("git", "-C", "../remote.git", "cat-file", "--batch-all-objects", "--batch"); strings.Contains(sent, rig.Key) {

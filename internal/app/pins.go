@@ -63,6 +63,7 @@ func readPins(r *journal.Run) (p pinned, err error) {
 // readSettings is readPins without the request, which may be large.
 func readSettings(r *journal.Run) (s settings, err error) {
 	s.Config = config.Default()
+	s.Config.Jobs = 0 // stored, unless it is left to a fleet
 	data, err := r.Settings()
 	if err == nil {
 		err = json.Unmarshal(data, &s)

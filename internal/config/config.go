@@ -20,7 +20,7 @@ type Config struct {
 	Setup     *Setup           `json:"setup,omitempty" jsonschema:"Shell commands that prepare a workspace: one script or a list. Empty means none. Default: detected."`
 	Checks    *Checks          `json:"checks,omitempty" jsonschema:"Commands that a commit must pass, by name. They replace the detected ones."`
 	CheckJobs int              `json:"check_jobs,omitempty" jsonschema:"How many commits are checked at once. Default: half the cores."`
-	Jobs      int              `json:"jobs" jsonschema:"How many turns run at once. Default: 4, or all that a fleet can take."`
+	Jobs      int              `json:"jobs,omitempty" jsonschema:"How many turns run at once. Default: 4, or all that a fleet can take."`
 	Copy      []string         `json:"copy,omitempty" jsonschema:"Untracked files that each workspace needs, such as .env."`
 	Generated []string         `json:"generated,omitempty" jsonschema:"Paths that every task may change."`
 	Protect   []string         `json:"protect,omitempty" jsonschema:"Paths that a task may change only if the plan names them or you agree."`

@@ -44,6 +44,7 @@ budget: {usd: 2.5, tokens: 5000000, turns: 40}
 timeouts: {turn: 1h30m, idle: 90s, check: 5m, limit: 1h, ci: 2h, ci_start: 30s, poll: 1s}
 reviews: {bots: ["lint[bot]"], replies: off}
 forges: {Git.Example.com: {kind: gitea, url: "https://git.example.com/", token_env: MY_FORGE}}
+fleet: {temporal: "example.com:7233", remote: work}
 language: ja
 notify: [notify-send, tewake]
 `

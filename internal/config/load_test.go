@@ -39,9 +39,9 @@ func TestEveryKey(t *testing.T) {
 		Budget: Budget{USD: 2.5, Tokens: 5_000_000, Turns: 40},
 		Timeouts: Timeouts{Duration(90 * time.Minute), Duration(90 * time.Second), Duration(5 * time.Minute), Duration(time.Hour),
 			Duration(2 * time.Hour), Duration(30 * time.Second), Duration(time.Second)},
-		Reviews:  Reviews{Bots: []string{"lint[bot]"}, Replies: RepliesOff},
-		Forges:   map[string]Forge{"git.example.com": {Gitea, "https://git.example.com", "MY_FORGE"}},
-		Language: "ja", Notify: []string{"notify-send", "tewake"},
+		Reviews: Reviews{Bots: []string{"lint[bot]"}, Replies: RepliesOff},
+		Forges:  map[string]Forge{"git.example.com": {Gitea, "https://git.example.com", "MY_FORGE"}},
+		Fleet:   Fleet{"example.com:7233", "work"}, Language: "ja", Notify: []string{"notify-send", "tewake"},
 	}
 	for name, content := range map[string]string{
 		"plain":      everyKey,

@@ -6,18 +6,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
-	"strconv"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"go.temporal.io/sdk/client"
 
-	"github.com/tewake/tewake/internal/check"
 	"github.com/tewake/tewake/internal/git"
-	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/turn"
 )
@@ -42,9 +37,10 @@ type Options struct {
 // would. It is safe for concurrent use.
 type Coordinator struct {
 	Options
-	client client.Client
-	roster *roster
-	outage atomic.Pointer[string] // why Temporal did not answer the last time
+	client     client.Client
+	roster     *roster
+	outage     atomic.Pointer[string] // why Temporal did not answer the last time
+	lastOutage atomic.Int64           // when it last did not, in Unix seconds
 
 	stop       context.CancelFunc
 	background sync.WaitGroup
@@ -76,7 +72,7 @@ func (c *Coordinator) refresh(ctx context.Context) {
 	offers, err := present(ctx, c.client, queuePrefix(c.URL), c.roster.known)
 	if err != nil {
 		outage := fmt.Sprintf("Temporal at %s does not answer (%s)", c.Address, text.Line(err.Error(), 200))
-		if c.outage.Load() == nil { // the first words, so that the run's standing stays the same
+		if c.lastOutage.Store(time.Now().Unix()); c.outage.Load() == nil { // the first words, so that the run's standing stays the same
 			c.outage.Store(&outage)
 		}
 		return
@@ -101,102 +97,6 @@ func (c *Coordinator) Obstacle() string {
 		agent = " with the agent " + agent
 	}
 	return fmt.Sprintf("no worker serves %s%s; start one with `tewake worker --temporal %s --remote URL`", Repository(c.URL), agent, c.Address)
-}
-
-// Turn is turn.Local's, on a worker.
-func (c *Coordinator) Turn(ctx context.Context, req turn.Request, save func(turn.Progress)) (turn.Result, error) {
-	p := packing[request]{files: map[string]string{}, commits: []string{req.Commit}}
-	req.Files = slices.Clone(req.Files)
-	for i, f := range req.Files {
-		if req.Files[i].Copy = ""; f.Diff != nil {
-			p.commits = append(p.commits, f.Diff.From, f.Diff.To)
-		} else if _, err := os.Stat(f.Copy); err == nil {
-			req.Files[i].Copy = strconv.Itoa(i)
-			p.files[req.Files[i].Copy] = f.Copy
-		}
-	}
-	p.document = request{Run: c.Run, Turn: &req}
-
-	doing := turn.DoingFile(c.LogDir, req.Step)
-	defer os.Remove(doing) //nolint:errcheck // there may be none
-	got, err := c.carry(ctx, p, func(b beat) {
-		req.Earlier = b.Progress
-		save(b.Progress)
-		if os.MkdirAll(filepath.Dir(doing), 0o700) == nil {
-			_ = os.WriteFile(doing, []byte(b.Doing), 0o600) // only for views
-		}
-	})
-	if got.Turn.Commit != "" && got.Turn.Commit != req.Commit && err == nil {
-		err = c.Repo.Pin(context.WithoutCancel(ctx), c.Run, got.Turn.Commit)
-	}
-	if got.Progress.Workspace != "" && (err != nil || got.Turn.Failure != nil) {
-		save(got.Progress)
-	}
-	got.Turn.Warnings = c.relocate(got, got.Turn.Warnings)
-	return got.Turn, err
-}
-
-// Check is turn.Local's, on a worker. Passes are remembered here, so that they
-// hold whichever worker has the next request.
-func (c *Coordinator) Check(ctx context.Context, req turn.CheckRequest) (res turn.CheckResult, err error) {
-	tree, err := c.Repo.Tree(ctx, req.Commit)
-	if err != nil {
-		return res, err
-	}
-	all, fingerprints, results := req.Checks, map[string]string{}, map[string]check.Result{}
-	req.Checks = nil
-	for _, spec := range all {
-		fingerprints[spec.Name] = text.Digest(slices.Concat([]string{"fleet", tree, spec.Dir, spec.Run, spec.Runner}, req.Preparation.Setup, req.Preparation.Copy)...)
-		pass := journal.Pass{State: check.Unconfigured}
-		if spec.Run != "" {
-			if pass, err = c.Passes.Recall(fingerprints[spec.Name]); err != nil {
-				return res, err
-			}
-		}
-		if results[spec.Name] = (check.Result{Name: spec.Name, Command: spec.Run, State: pass.State}); pass.State == "" {
-			req.Checks = append(req.Checks, spec)
-		}
-	}
-	if len(req.Checks) > 0 {
-		got, err := c.carry(ctx, packing[request]{document: request{Run: c.Run, Check: &req}, commits: []string{req.Commit}}, nil)
-		if err != nil {
-			return res, err
-		}
-		res.Warnings = c.relocate(got, got.Check.Warnings)
-		for _, result := range got.Check.Report {
-			result.Log = c.ownLog(got, result.Log)
-			if _, asked := results[result.Name]; !asked { // the set-up's failure
-				res.Report = append(res.Report, result)
-			}
-			results[result.Name] = result
-		}
-	}
-	for _, spec := range all {
-		result := results[spec.Name]
-		if result.State == "" {
-			return res, fmt.Errorf("a worker gave no result for the check %s", spec.Name)
-		}
-		if res.Report = append(res.Report, result); result.Log != "" && result.State != check.Failed && result.State != check.Tolerated {
-			err = errors.Join(err, c.Passes.Remember(journal.Pass{Fingerprint: fingerprints[spec.Name], State: result.State}))
-		}
-	}
-	return res, err
-}
-
-// ownLog returns this machine's copy of a worker's log. It is later read for an
-// agent, so no other file may be named.
-func (c *Coordinator) ownLog(got reply, log string) string {
-	if name, ok := strings.CutPrefix(log, got.LogDir+"/"); ok && filepath.IsLocal(name) {
-		return filepath.Join(c.LogDir, name)
-	}
-	return ""
-}
-
-func (c *Coordinator) relocate(got reply, lines []string) []string {
-	for i, line := range lines {
-		lines[i] = strings.ReplaceAll(line, got.LogDir, c.LogDir)
-	}
-	return lines
 }
 
 // Release frees holder's workspaces. A worker that does not hear of it frees them

@@ -1,10 +1,11 @@
 // Package fleet carries out turns and checks on other machines.
 //
-// Each is one standalone Temporal activity, on the task queue of the worker that
-// the [Coordinator] chose for it. Temporal carries only names and signs of life;
-// requests, commits and transcripts travel as parcels on the git remote. An
-// activity is never retried: work that is given up on is a new activity with new
-// refs, so nothing that its first worker does later can be taken for its result.
+// Each is a call to the worker that the [Coordinator] chose for it. A standalone
+// Temporal activity on that worker's queue starts the call and waits for it; if the
+// activity times out, another attaches to the same call. Temporal carries only names
+// and signs of life: requests, commits and transcripts travel as parcels on the git
+// remote. Work that is given up on is a new call with new refs, so nothing that its
+// first worker does later can be taken for its result.
 package fleet
 
 import (
@@ -39,6 +40,8 @@ const (
 	presenceTimeout = 8 * time.Second
 	workTimeout     = 12 * time.Second // without a heartbeat
 	pickUpTimeout   = 10 * time.Second // a worker takes all that it is sent at once
+	recovery        = 30 * time.Second // in which workers find a server again
+	orphanTimeout   = 5 * time.Minute  // after which a worker stops a call that nobody waits for
 	forever         = 10 * 365 * 24 * time.Hour
 	requestTimeout  = 5 * time.Second // of one request to the server
 )

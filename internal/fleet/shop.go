@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -36,11 +37,13 @@ type shop struct {
 
 	runsMu sync.Mutex
 	runs   map[string]*turn.Local // by scope
+	// errands holds finished ones too, until their run ends, so that none is done twice.
+	errands map[order]*errand
 }
 
 // openShop takes the first folder for url that no other worker on this machine has.
 func (w *Worker) openShop(ctx context.Context, url string) (_ *shop, err error) {
-	s := &shop{Worker: w, leases: newLeases(), runs: map[string]*turn.Local{}}
+	s := &shop{Worker: w, leases: newLeases(), runs: map[string]*turn.Local{}, errands: map[order]*errand{}}
 	name := slug.Segment(path.Base(Repository(url))) + "-" + path.Base(queuePrefix(url))[:8]
 	for n, free := 1, false; !free; n++ {
 		s.dir = filepath.Join(w.Dir, fmt.Sprintf("%s-%d", name, n))
@@ -88,6 +91,7 @@ func (s *shop) release(ctx context.Context, r release) error {
 	s.runsMu.Lock()
 	local := s.runs[r.Scope]
 	delete(s.runs, r.Scope)
+	maps.DeleteFunc(s.errands, func(o order, _ *errand) bool { return o.Scope == r.Scope })
 	s.runsMu.Unlock()
 	if local == nil {
 		return nil

@@ -8,21 +8,14 @@ import (
 	"path/filepath"
 	"sync"
 
-	"go.temporal.io/sdk/activity"
-	"go.temporal.io/sdk/temporal"
 	"golang.org/x/sync/semaphore"
 
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/turn"
 )
 
-// work is the activity of one call.
-func (s *shop) work(ctx context.Context, o order) (receipt, error) {
-	if !filepath.IsLocal(o.Scope) || !filepath.IsLocal(o.Call) {
-		return receipt{}, fmt.Errorf("%q cannot name a call", o.Scope+"/"+o.Call)
-	}
-	pulse := startPulse(ctx)
-	defer pulse.stop()
+// work carries out one call. If ctx ends for errRecalled, the reply tells how far it came.
+func (s *shop) work(ctx context.Context, o order, pulse *pulse) (receipt, error) {
 	if err := persist(ctx, func() error { return s.repo.Collect(ctx, origin, o.Scope, o.in()) }); err != nil {
 		return receipt{}, err
 	}
@@ -60,7 +53,7 @@ func (s *shop) work(ctx context.Context, o order) (receipt, error) {
 		}
 	}()
 	// Only a coordinator that has asked for the stop still listens.
-	if p.document.Stopped = err != nil; err != nil && !temporal.IsCanceledError(context.Cause(ctx)) {
+	if p.document.Stopped = err != nil; err != nil && !errors.Is(context.Cause(ctx), errRecalled) {
 		return receipt{}, err
 	}
 	if commit := p.document.Turn.Commit; commit != "" {
@@ -95,36 +88,28 @@ func (s *shop) turn(ctx context.Context, local *turn.Local, req turn.Request, in
 	return local.Turn(ctx, req, func(p turn.Progress) { pulse.set(p, doing) })
 }
 
-func (s *shop) answer(activity context.Context, o order, p packing[reply]) (done receipt, err error) {
-	ctx := context.WithoutCancel(activity)
+func (s *shop) answer(ctx context.Context, o order, p packing[reply]) (done receipt, err error) {
+	ctx = context.WithoutCancel(ctx)
 	if done.Parcel, err = p.wrap(ctx, s.repo, o.Scope, o.out()); err != nil {
 		return done, err
 	}
 	return done, persist(ctx, func() error { return s.repo.Send(ctx, origin, o.Scope, o.out(), done.Parcel) })
 }
 
-// pulse is an activity's heartbeat, on which its cancellation arrives too.
+// pulse is how far a call has come.
 type pulse struct {
-	stop func()
-
 	mu    sync.Mutex
 	last  turn.Progress
 	doing func() string
 }
 
-func startPulse(ctx context.Context) *pulse {
-	// It goes on after a cancellation, while the agent is stopped and the reply sent.
-	beating, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	p := &pulse{stop: cancel, doing: func() string { return "" }}
-	go func() {
-		for pause(beating, beatEvery/2) {
-			p.mu.Lock()
-			b := beat{p.last, p.doing()}
-			p.mu.Unlock()
-			activity.RecordHeartbeat(beating, b)
-		}
-	}()
-	return p
+func (p *pulse) beat() beat {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.doing == nil {
+		return beat{}
+	}
+	return beat{p.last, p.doing()}
 }
 
 func (p *pulse) set(progress turn.Progress, doing func() string) {

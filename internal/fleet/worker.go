@@ -2,7 +2,6 @@ package fleet
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -102,18 +101,7 @@ func (w *Worker) poller(serving context.Context, queue string, s *shop) worker.W
 		}
 		return nil
 	}, activity.RegisterOptions{Name: presenceActivity})
-	poller.RegisterActivityWithOptions(func(ctx context.Context, o order) (receipt, error) {
-		if !w.enter() {
-			return receipt{}, errors.New("it is shutting down")
-		}
-		defer w.working.Done()
-		done, err := s.work(ctx, o)
-		if err != nil {
-			err = errors.New(w.Masker.String(err.Error()))
-			w.say(journal.Bad, o.Scope, "%v", err)
-		}
-		return done, err
-	}, activity.RegisterOptions{Name: workActivity})
+	poller.RegisterActivityWithOptions(s.attach, activity.RegisterOptions{Name: workActivity})
 	poller.RegisterActivityWithOptions(s.release, activity.RegisterOptions{Name: releaseActivity})
 	return poller
 }
