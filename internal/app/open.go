@@ -180,6 +180,9 @@ func (v *Visit) lease(t status.Task, post engine.Post, chat bool) (journal.Lease
 	}
 	if unfinished(t) {
 		last, err := engine.PostOf(r, "", t.ID) // a task that was held has left its implementer's workspace
+		if last.Worker != "" {
+			return journal.Lease{}, fault.New("the workspace of task %s is on the worker %s", t.ID, last.Worker).Remedy("Change the task with `tewake feedback %d`.", r.Number)
+		}
 		if i := slices.IndexFunc(leases, func(l journal.Lease) bool { return l.Run == r.ID && l.Workspace == last.Workspace && last.In(l.Holder) }); i >= 0 {
 			return leases[i], nil
 		}
