@@ -81,6 +81,7 @@ RUN is a run's id, its number, or "last".`,
 	root.SetOut(c.stdout)
 	root.SetErr(c.stderr)
 	root.PersistentFlags().BoolVar(&c.json, "json", false, "print one JSON document; progress goes to standard error")
+	root.PersistentFlags().BoolVar(&c.plain, "plain", false, "show a run as lines, in place of the terminal view")
 	group := func(title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
 		for _, command := range commands {
@@ -90,7 +91,7 @@ RUN is a run's id, its number, or "last".`,
 	}
 	cobra.EnableCommandSorting = false
 	group("Work", c.run(), c.plan(), c.design(), c.verify(), c.apply(), c.sync(), c.ship(), c.team())
-	group("Look", c.status(), c.ui(), c.report(), c.logs(), c.diff(), c.tasks(), c.checkDocs(), c.roles())
+	group("Look", c.status(), c.watch(), c.ui(), c.report(), c.logs(), c.diff(), c.tasks(), c.checkDocs(), c.roles())
 	group("Steer", c.answer(), c.feedback(), c.openWorkspace(), c.resume(), c.cancel(), c.disband())
 	root.AddCommand(c.demo(), c.initProject(), c.doctor(), c.clean(), c.worker(), c.version())
 	root.InitDefaultCompletionCmd()

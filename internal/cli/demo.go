@@ -84,9 +84,9 @@ func (c *cli) demoCommand(cmd *cobra.Command, scene demo.Scene, jobs func() rehe
 		if err != nil {
 			return err
 		}
-		parent, intro := filepath.Dir(project), demo.RealIntro
+		parent, intro, note := filepath.Dir(project), demo.RealIntro, ""
 		if opts.Agent = cmp.Or(opts.Agent, demo.Agent); opts.Agent == demo.Agent {
-			intro = scene.Intro
+			intro, note = scene.Intro, demo.Label
 			// The script knows nothing of what the user's own tewake.yaml may ask.
 			err = os.Setenv("XDG_CONFIG_HOME", parent)
 		}
@@ -112,7 +112,7 @@ func (c *cli) demoCommand(cmd *cobra.Command, scene demo.Scene, jobs func() rehe
 			if i == 0 {
 				c.progress().Line("%s\n\n%s\n", intro, scene.Job)
 			}
-			if outcome, err = job.Start(ctx); err != nil {
+			if outcome, err = c.carry(ctx, a, job, note); err != nil {
 				return err
 			}
 			if exitFor(outcome.State) != exitDone {
@@ -121,6 +121,9 @@ func (c *cli) demoCommand(cmd *cobra.Command, scene demo.Scene, jobs func() rehe
 		}
 		err = c.conclude(outcome)
 		c.progress().Line("\nThe sample project is kept for you to look around. After `go install ./cmd/tewake`,\nthose commands work there:\n  cd %s", project)
+		if c.draws() {
+			c.progress().Line("  tewake watch   # the view again, with each step's transcript, report and diff")
+		}
 		return err
 	}
 	return cmd

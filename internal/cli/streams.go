@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"sync"
 
 	"golang.org/x/term"
 
@@ -19,23 +18,15 @@ import (
 // streams is the process's input and output, and what they are connected to.
 type streams struct {
 	stdin, stdout, stderr *os.File
-	json                  bool
-	typed                 func() <-chan string
+	json, plain           bool
+	lines                 *bufio.Scanner
+	// typed is set while a line is being read. A read cannot be called off, so the
+	// next prompt takes it over; none is begun ahead, which would rob the terminal view.
+	typed chan string
 }
 
 func newStreams(stdin, stdout, stderr *os.File) *streams {
-	// A read cannot be called off, so one goroutine reads for every prompt.
-	typed := sync.OnceValue(func() <-chan string {
-		lines := make(chan string)
-		go func() {
-			defer close(lines)
-			for scanner := bufio.NewScanner(stdin); scanner.Scan(); {
-				lines <- scanner.Text()
-			}
-		}()
-		return lines
-	})
-	return &streams{stdin: stdin, stdout: stdout, stderr: stderr, typed: typed}
+	return &streams{stdin: stdin, stdout: stdout, stderr: stderr, lines: bufio.NewScanner(stdin)}
 }
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
@@ -75,9 +66,18 @@ func (s *streams) printJSON(v any) error {
 func (s *streams) readLine(ctx context.Context, label string) (string, bool) {
 	p := s.progress()
 	_, _ = fmt.Fprint(p.W, label)
+	if s.typed == nil {
+		s.typed = make(chan string, 1)
+		go func(typed chan<- string) {
+			defer close(typed)
+			if s.lines.Scan() {
+				typed <- s.lines.Text()
+			}
+		}(s.typed)
+	}
 	select {
-	case line, ok := <-s.typed():
-		if ok {
+	case line, ok := <-s.typed:
+		if s.typed = nil; ok {
 			return strings.TrimSpace(line), true
 		}
 	case <-ctx.Done():

@@ -62,7 +62,7 @@ func (c *cli) start(ctx context.Context, a *app.App, job *app.Job) error {
 	if c.detached != nil {
 		job.Began = c.letGo
 	}
-	outcome, err := job.Start(ctx)
+	outcome, err := c.carry(ctx, a, job, "")
 	if err != nil {
 		return err
 	}

@@ -31,6 +31,9 @@ const Agent = "scripted"
 // RealIntro is what a demo says first if its agent is not the scripted one.
 const RealIntro = `This is tewake on a small sample project, with a real agent at its usual cost.`
 
+// Label stands in a view of a demo with the scripted agent.
+const Label = "Demo with a scripted agent: no model is called, and the mistakes are planned."
+
 const scripted = `This is tewake's real engine with a scripted agent: no model is called, and the
 agent's mistakes are planned. `
 
