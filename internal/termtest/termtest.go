@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -19,7 +20,7 @@ import (
 	"golang.org/x/term"
 )
 
-const patience = time.Minute
+const patience = 30 * time.Second
 
 // Terminal is a pseudo-terminal with an emulator on its far side.
 type Terminal struct {
@@ -97,31 +98,43 @@ func (t *Terminal) Raw() string {
 
 // Await returns once all the texts are in sight together.
 func (t *Terminal) Await(texts ...string) error {
-	_, err := t.await(texts, func(*vt.Emulator) string { return "" })
-	return err
+	return t.until(fmt.Sprintf("%q", texts), func() bool { return t.shows(texts) })
 }
 
 // Picture is Await, and returns that very screen as SVG.
-func (t *Terminal) Picture(texts ...string) (string, error) { return t.await(texts, SVG) }
+func (t *Terminal) Picture(texts ...string) (svg string, err error) {
+	err = t.until(fmt.Sprintf("%q", texts), func() bool {
+		if t.shows(texts) {
+			svg = SVG(t.screen)
+		}
+		return svg != ""
+	})
+	return svg, err
+}
 
-func (t *Terminal) await(texts []string, then func(*vt.Emulator) string) (string, error) {
-	look := func() (string, bool) {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		screen := t.screen.String()
-		for _, text := range texts {
-			if !strings.Contains(screen, text) {
-				return "", false
-			}
-		}
-		return then(t.screen), true
-	}
+// AwaitRestored returns once the terminal's modes, screen and cursor are as they were at the start.
+func (t *Terminal) AwaitRestored() error {
+	return t.until("the terminal to be restored", func() bool {
+		now, err := term.GetState(int(t.far.Fd()))
+		return err == nil && *now == t.before && !t.screen.IsAltScreen() && !t.screen.CursorHidden()
+	})
+}
+
+func (t *Terminal) shows(texts []string) bool {
+	screen := t.screen.String()
+	return !slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(screen, text) })
+}
+
+// until calls holds with the lock.
+func (t *Terminal) until(what string, holds func() bool) error {
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
-		if result, ok := look(); ok {
-			return result, nil
+		t.mu.Lock()
+		ok := holds()
+		if t.mu.Unlock(); ok {
+			return nil
 		}
 	}
-	return "", fmt.Errorf("gave up waiting for %q on this screen:\n%s", texts, t.Screen())
+	return fmt.Errorf("gave up waiting for %s on this screen:\n%s", what, t.Screen())
 }
 
 // Wait returns the program's exit code once it has ended.
@@ -132,14 +145,6 @@ func (t *Terminal) Wait() (int, error) {
 	case <-time.After(patience):
 		return 0, fmt.Errorf("the program has not ended:\n%s", t.Screen())
 	}
-}
-
-// Restored reports whether the terminal's modes, screen and cursor are as they were at the start.
-func (t *Terminal) Restored() bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	now, err := term.GetState(int(t.far.Fd()))
-	return err == nil && *now == t.before && !t.screen.IsAltScreen() && !t.screen.CursorHidden()
 }
 
 // Close stops the program if it still runs, and frees the terminal.

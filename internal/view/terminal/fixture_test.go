@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -227,4 +228,6 @@ func (u *session) keys(words string) *session {
 	return u
 }
 
-func (u *session) screen() string { return ansi.Strip(u.View().Content) }
+func (u *session) screen() string {
+	return regexp.MustCompile(`(?m) +$`).ReplaceAllString(ansi.Strip(u.View().Content), "")
+}

@@ -35,7 +35,7 @@ func answerForm(open []status.Question, i int) *form {
 }
 
 func feedbackForm(team bool) *form {
-	about := "What should change? The planner hears it, and changes the plan or adds a task."
+	about := "What should change? The planner replans what is unfinished, and adds tasks."
 	if team {
 		about = "What should change? The team hears it."
 	}

@@ -133,31 +133,6 @@ func (m *model) standing() (lines []line) {
 	return lines
 }
 
-// mark is how a state looks.
-type mark struct {
-	glyph string
-	tone  tone
-}
-
-// markOf takes the state of a run, a task, a step or CI.
-func markOf[S ~string](state S) mark {
-	switch state {
-	case "done", "passed", "standby":
-		return mark{"✓", good}
-	case "running":
-		return mark{"●", active}
-	case "failed":
-		return mark{"✗", bad}
-	case "pending":
-		return mark{"○", faint}
-	case "sent back":
-		return mark{"↺", warn}
-	case "skipped", "cancelled":
-		return mark{"-", faint}
-	}
-	return mark{"◆", warn}
-}
-
 // clock returns a duration in at most six cells, up to 99 days.
 func clock(d time.Duration) string {
 	s := max(0, int(d.Seconds()))

@@ -3,50 +3,11 @@ package terminal
 import (
 	"strings"
 
-	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
+	"github.com/rivo/uniseg"
 
 	"github.com/tewake/tewake/internal/text"
 )
-
-// tone is a style. The colours are the terminal's own, so they suit its theme,
-// and no meaning rests on them alone.
-type tone int
-
-const (
-	normal tone = iota
-	strong
-	faint
-	active
-	good
-	warn
-	bad
-	badge
-	alert
-)
-
-func (t tone) style() lipgloss.Style {
-	s := lipgloss.NewStyle()
-	switch t {
-	case strong:
-		return s.Bold(true)
-	case faint:
-		return s.Faint(true)
-	case active:
-		return s.Foreground(lipgloss.Cyan)
-	case good:
-		return s.Foreground(lipgloss.Green)
-	case warn:
-		return s.Foreground(lipgloss.Yellow)
-	case bad:
-		return s.Foreground(lipgloss.Red)
-	case badge:
-		return s.Foreground(lipgloss.Cyan).Reverse(true).Bold(true)
-	case alert:
-		return s.Foreground(lipgloss.Yellow).Reverse(true).Bold(true)
-	}
-	return s
-}
 
 // span is text in one tone. Only tone.of makes one, so none can steer the terminal.
 type span struct {
@@ -70,9 +31,27 @@ func (t tone) cell(s string, width int) span {
 // flush is cell, aligned to the right.
 func (t tone) flush(s string, width int) span { return t.of(spaces(width-ansi.StringWidth(s)) + s) }
 
-// wrap returns s as lines of at most width cells, broken between words where it has them.
+// wrap returns s as lines of at most width cells, broken where Unicode allows it:
+// between words, and within Japanese too.
 func (t tone) wrap(s string, width int) (lines []line) {
-	for piece := range strings.SplitSeq(ansi.Wrap(printable(s), max(width, 2), ""), "\n") {
+	for rest := range strings.SplitSeq(printable(s), "\n") {
+		row, used := "", 0
+		for state := -1; rest != ""; {
+			var word string
+			word, rest, _, state = uniseg.FirstLineSegmentInString(rest, state)
+			if used > 0 && used+ansi.StringWidth(strings.TrimRight(word, " ")) > width {
+				lines, row, used = append(lines, t.chop(strings.TrimRight(row, " "), width)...), "", 0
+			}
+			row, used = row+word, used+ansi.StringWidth(word)
+		}
+		lines = append(lines, t.chop(strings.TrimRight(row, " "), width)...)
+	}
+	return lines
+}
+
+// chop is wrap for text whose spaces matter: it breaks only at the edge.
+func (t tone) chop(s string, width int) (lines []line) {
+	for piece := range strings.SplitSeq(ansi.Hardwrap(printable(s), max(width, 2), true), "\n") {
 		lines = append(lines, line{t.of(piece)})
 	}
 	return lines

@@ -57,7 +57,7 @@ func (m *model) Init() tea.Cmd {
 			}
 		}
 	}
-	return tea.Batch(m.next, tick(), closes(m.view.Ended, ended{}))
+	return tea.Batch(m.next, tick(), closes(m.view.Ended, ended{}), closes(m.ctx.Done(), tea.QuitMsg{}))
 }
 
 func (m *model) next() tea.Msg {
@@ -166,7 +166,7 @@ func (m *model) View() tea.View {
 	}
 	var rows []string
 	for _, l := range window(slices.Concat(head, window(body, 0, room), foot), 0, m.height) {
-		rows = append(rows, strings.TrimRight(" "+l.cut(m.width).String(), " "))
+		rows = append(rows, " "+l.cut(m.width).String())
 	}
 	v.Content = strings.Join(rows, "\n")
 	return v

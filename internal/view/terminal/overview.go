@@ -18,26 +18,21 @@ import (
 func (m *model) drawBoard(room int) []line {
 	b := &m.board
 	above, below := m.standing(), m.questions()
-	room = max(0, room-len(above)-len(below)-1)
+	room -= len(above) + len(below)
 	activity := 0
 	if room >= 12 && len(m.run.Events) > 0 {
-		activity = max(room-len(b.rows)-1, min(room/4, 6))
+		if activity = room - len(b.rows) - 1; activity < 4 {
+			activity = min(room/4+1, 7)
+		}
 	}
-	height := room
-	if activity > 0 {
-		height -= activity + 1
-	}
+	height := max(0, room-activity-1) // a line follows the list
 	b.scroll(height)
 	end := min(b.top+height, len(b.rows))
 	var list []line
 	for i := b.top; i < end; i++ {
 		list = append(list, m.drawRow(b.rows[i], i == b.cursor))
 	}
-	list = window(list, 0, room-activity+1)
-	if more := m.beyond(end); height > 0 {
-		list[height] = line{faint.of(more)}
-	}
-	return slices.Concat(above, list, m.activity(activity), below)
+	return slices.Concat(above, window(list, 0, height), []line{{faint.of(m.beyond(end))}}, m.activity(activity), below)
 }
 
 // beyond says what the list holds outside the screen.

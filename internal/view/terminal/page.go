@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/x/ansi"
 
 	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/status"
@@ -34,17 +33,12 @@ const (
 type passage struct {
 	tone  tone
 	text  string
-	exact bool // its spaces matter, so it breaks only at the edge
+	exact bool // its spaces matter
 }
 
 func (p passage) lines(width int) []line {
 	if p.exact {
-		p.text = ansi.Hardwrap(printable(p.text), max(width, 2), true)
-		var lines []line
-		for piece := range strings.SplitSeq(p.text, "\n") {
-			lines = append(lines, line{p.tone.of(piece)})
-		}
-		return lines
+		return p.tone.chop(p.text, width)
 	}
 	return p.tone.wrap(p.text, width)
 }

@@ -69,7 +69,7 @@ func (m *model) turnTo(kind pageKind) tea.Cmd {
 		p.page.close()
 	}
 	step := p.steps[p.at]
-	*p = pane{task: p.task, steps: p.steps, at: p.at, following: kind == transcriptPage && step.Outcome == status.Underway}
+	*p = pane{task: p.task, steps: p.steps, at: p.at, following: kind == transcriptPage}
 	p.page = load(m.ctx, m.view.Project, m.run.ID, step, kind)
 	return p.page.await
 }
