@@ -4,6 +4,7 @@ package web_test
 
 import (
 	"encoding/json"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -61,6 +62,24 @@ func TestApprovesAPlanAndSeesTheRunFinish(t *testing.T) {
 	}
 	b.press("3")
 	b.sees("#steps", "approve (web)")
+	b.press("j" + kb.Enter)
+	b.sees(".panel", "Scripted.")
+	b.press(kb.Escape)
+	b.await(`document.activeElement.matches(".step")`)
+
+	background := "getComputedStyle(document.body).backgroundColor"
+	before := eval[string](b, background)
+	if b.press("t"); eval[string](b, background) == before {
+		t.Errorf("the other theme is %s too", before)
+	}
+	b.do(chromedp.EmulateViewport(360, 740))
+	for i, view := range []string{"tasks", "timeline", "steps", "findings", "plan", "changes", "files"} {
+		b.press(strconv.Itoa(i + 1))
+		b.sees("section#"+view, "")
+		if over := eval[int](b, "document.documentElement.scrollWidth - innerWidth"); over > 0 {
+			t.Errorf("the %s are %d pixels too wide for a phone", view, over)
+		}
+	}
 	if !eval[bool](b, "window.neverReloaded === true") {
 		t.Error("the page was loaded again")
 	}

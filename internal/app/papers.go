@@ -91,8 +91,11 @@ func (a *App) DesignPapers(ref string) (papers DesignPapers, err error) {
 	return papers, err
 }
 
-// SaveInFolder writes a file in a run's folder, with credentials masked, and
-// returns its absolute path. The journal keeps no copy.
+// Masked hides credentials in text that does not come from the journal.
+func (a *App) Masked(s string) string { return a.masker.String(s) }
+
+// SaveInFolder writes a file in a run's folder, and returns its absolute path.
+// The journal keeps no copy.
 func (a *App) SaveInFolder(s status.Run, name, content string) (string, error) {
 	root, err := os.OpenRoot(a.repo.Root)
 	if err != nil {
@@ -102,7 +105,7 @@ func (a *App) SaveInFolder(s status.Run, name, content string) (string, error) {
 	if err := root.MkdirAll(s.Folder, 0o777); err != nil {
 		return "", err
 	}
-	for name, content := range map[string]string{".gitignore": "*\n", name: a.masker.String(content)} { // the folder may have been deleted
+	for name, content := range map[string]string{".gitignore": "*\n", name: content} { // the folder may have been deleted
 		if err := root.WriteFile(path.Join(s.Folder, name), []byte(content), 0o666); err != nil {
 			return "", err
 		}

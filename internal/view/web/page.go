@@ -129,7 +129,7 @@ func (p *page) Recent() []journal.Event {
 
 // Span is the time from the run's start to the end of its last step. It is open while the run works.
 func (p *page) Span() span {
-	s := span{From: p.Created}
+	s := span{From: p.began()}
 	if p.State != journal.Running {
 		s.To = s.From
 		for _, step := range p.Steps {
@@ -137,6 +137,14 @@ func (p *page) Span() span {
 		}
 	}
 	return p.Between(s.From, s.To)
+}
+
+// began allows for a step that was timed by a clock that is behind.
+func (p *page) began() time.Time {
+	if len(p.Steps) > 0 && p.Steps[0].Started.Before(p.Created) {
+		return p.Steps[0].Started
+	}
+	return p.Created
 }
 
 // span is a stretch of time. With a zero To it goes on, and the script counts it up.

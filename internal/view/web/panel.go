@@ -59,7 +59,7 @@ func (p *page) ChosenStep() *stepPanel {
 			return nil
 		}
 	}
-	panel := &stepPanel{row: p.Row(*chosen), Patch: readPatch(func(w io.Writer) error { return p.app.StepDiff(p.ctx, w, *chosen) })}
+	panel := &stepPanel{row: p.Row(*chosen), Patch: readPatch(p.app.Masked, func(w io.Writer) error { return p.app.StepDiff(p.ctx, w, *chosen) })}
 	if chosen == latest { // the report and the log are found by key
 		var unread error
 		panel.Report, panel.Problem = p.app.StepReport(p.ID, chosen.Key)

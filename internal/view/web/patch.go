@@ -36,7 +36,7 @@ type patchLine struct {
 
 // Changes returns what the run has landed.
 func (p *page) Changes() patch {
-	return readPatch(func(w io.Writer) error {
+	return readPatch(p.app.Masked, func(w io.Writer) error {
 		_, err := p.app.Diff(p.ctx, w, p.ID, git.DiffOptions{})
 		return err
 	})
@@ -55,14 +55,14 @@ func (h *head) Write(b []byte) (int, error) {
 }
 
 // readPatch takes apart the unified diff that write gives.
-func readPatch(write func(io.Writer) error) patch {
+func readPatch(mask func(string) string, write func(io.Writer) error) patch {
 	var h head
 	p := patch{Problem: write(&h)}
 	p.Cut = h.cut
 	var file *patchFile
 	var older, newer, shown int
 	inHunk := false
-	for line := range strings.Lines(string(h.kept)) {
+	for line := range strings.Lines(mask(string(h.kept))) {
 		if shown++; shown > mostPatchLines {
 			p.Cut = true
 			break

@@ -8,7 +8,7 @@ import (
 )
 
 func patchOf(diff string) patch {
-	return readPatch(func(w io.Writer) error {
+	return readPatch(strings.Clone, func(w io.Writer) error {
 		_, err := io.WriteString(w, diff)
 		return err
 	})

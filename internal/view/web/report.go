@@ -23,7 +23,7 @@ func Report(ctx context.Context, a *app.App, ref string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	path, err := a.SaveInFolder(d.Run, "report.html", html)
+	path, err := a.SaveInFolder(d.Run, "report.html", a.Masked(html))
 	if err != nil {
 		return "", fmt.Errorf("write the report: %w", err)
 	}

@@ -43,7 +43,7 @@ type bar struct {
 }
 
 func (p *page) Timeline() timeline {
-	whole, spans := span{p.Created, p.Created}, make([]span, len(p.Steps))
+	whole, spans := span{p.began(), p.Created}, make([]span, len(p.Steps))
 	var work []span
 	for i, s := range p.Steps {
 		spans[i] = span{s.Started, later(s.Started, cmp.Or(s.Finished, p.now))}

@@ -85,7 +85,7 @@ function aim() {
   for (const box of all(".log, #graph").filter((box) => !aimed.has(box))) {
     aimed.add(box);
     if (box.id !== "graph") box.scrollTop = box.scrollHeight;
-    else box.scrollLeft = (one('.card[data-state="running"]')?.offsetLeft ?? 0) - box.clientWidth / 2;
+    else box.scrollLeft = (one('.card[data-state="running"]')?.parentNode.offsetLeft ?? 0) - box.clientWidth / 2;
   }
 }
 
@@ -114,7 +114,7 @@ function open(node) {
 
 addEventListener("popstate", () => location.search !== shown && follow());
 // A browser allows few connections to one server, so a hidden page gives up its own.
-document.addEventListener("visibilitychange", () => (document.hidden ? stream.close() : follow()));
+document.addEventListener("visibilitychange", () => (document.hidden ? stream?.close() : follow()));
 
 // Clocks and the finder
 
@@ -217,4 +217,5 @@ document.addEventListener("keydown", (event) => {
 if (localStorage.theme) document.documentElement.dataset.theme = localStorage.theme;
 setInterval(() => document.hidden || tick(), 1000);
 tick();
-follow();
+aim();
+requestAnimationFrame(() => setTimeout(() => stream || follow())); // once the page is painted
