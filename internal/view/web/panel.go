@@ -81,6 +81,9 @@ type logLine struct {
 	Heading bool
 }
 
+// Prompt reports whether it quotes what the agent was told.
+func (l logLine) Prompt() bool { return l.Text == ">" || strings.HasPrefix(l.Text, "> ") }
+
 func (p *page) logOf(key string) (l log, err error) {
 	const mostLines, longestLine = 1500, 2000
 	trim := func() {

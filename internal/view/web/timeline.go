@@ -130,6 +130,8 @@ type account struct {
 	CostUSD               *float64
 	// In percent of the ledger's largest.
 	TookShare, CriticalShare, CostShare float64
+	// worked leaves out the waits for an answer, beside which no other time would show.
+	worked time.Duration
 }
 
 // add counts a step under key, opening the account as first if need be.
@@ -145,6 +147,9 @@ func (l *ledger) add(key string, first account, s status.Step, took time.Duratio
 	if a.Steps, a.Took, a.Tokens = a.Steps+1, a.Took+took, a.Tokens+s.Tokens; s.Critical {
 		a.Critical += took
 	}
+	if s.Kind != journal.QuestionStep {
+		a.worked += took
+	}
 	if s.CostUSD != nil {
 		a.CostUSD, l.Priced = new(*cmp.Or(a.CostUSD, new(0.0))+*s.CostUSD), true
 	}
@@ -155,13 +160,12 @@ func (l *ledger) settle() {
 	slices.SortStableFunc(l.Accounts, func(a, b *account) int { return cmp.Compare(b.Took, a.Took) })
 	l.More = max(0, len(l.Accounts)-most)
 	l.Accounts = l.Accounts[:len(l.Accounts)-l.More]
-	dearest := 1e-9
+	dearest, longest := 1e-9, 1.0
 	for _, a := range l.Accounts {
-		dearest = max(dearest, *cmp.Or(a.CostUSD, new(0.0)))
+		dearest, longest = max(dearest, *cmp.Or(a.CostUSD, new(0.0))), max(longest, float64(a.worked))
 	}
 	for _, a := range l.Accounts {
-		longest := float64(max(l.Accounts[0].Took, 1))
-		a.TookShare, a.CriticalShare = 100*float64(a.Took)/longest, 100*float64(a.Critical)/longest
+		a.TookShare, a.CriticalShare = min(100, 100*float64(a.Took)/longest), min(100, 100*float64(a.Critical)/longest)
 		a.CostShare = 100 * *cmp.Or(a.CostUSD, new(0.0)) / dearest
 	}
 }
