@@ -106,13 +106,16 @@ func BenchmarkChange(b *testing.B) {
 }
 
 // BenchmarkIdle is the share of a core that tewake and the page take while turns
-// are under way in silence. tewake's includes its start and its first reading.
+// are under way in silence. tewake's is beyond that of a view that is ended once open.
 func BenchmarkIdle(b *testing.B) {
 	p, tab := newProject(b), newBrowser(b)
 	largeRun(b, p)
-	url, stop := p.ui()
-	began := time.Now()
-	tab.do(chromedp.Navigate(url+"&run=1"), chromedp.Sleep(time.Second))
+	open := func() (stop func() time.Duration) {
+		url, end := p.ui()
+		tab.do(chromedp.Navigate(url+"&run=1"), chromedp.Sleep(time.Second))
+		return func() time.Duration { used := end(); return used.UserTime() + used.SystemTime() }
+	}
+	opening, stop := open()(), open()
 	must(chromedp.Call(tab.ctx, performance.Enable, performance.EnableParams{TimeDomain: "threadTicks"}))(b)
 	for b.Loop() {
 		time.Sleep(time.Minute)
@@ -122,6 +125,5 @@ func BenchmarkIdle(b *testing.B) {
 			b.ReportMetric(100*m.Value/b.Elapsed().Seconds(), "%core-page")
 		}
 	}
-	used := stop()
-	b.ReportMetric(100*float64(used.UserTime()+used.SystemTime())/float64(time.Since(began)), "%core-tewake")
+	b.ReportMetric(100*float64(stop()-opening)/float64(b.Elapsed()), "%core-tewake")
 }
