@@ -15,6 +15,7 @@ import (
 
 	"github.com/tewake/tewake/internal/designdoc"
 	"github.com/tewake/tewake/internal/role"
+	"github.com/tewake/tewake/internal/text"
 )
 
 //go:embed script.txtar
@@ -55,6 +56,9 @@ func Play(in io.Reader, out io.Writer) error {
 	if err := json.NewDecoder(in).Decode(&t); err != nil {
 		return fmt.Errorf("read the turn: %w", err)
 	}
+	if _, err := fmt.Fprintln(out, t.doing()); err != nil {
+		return err
+	}
 	time.Sleep(pace)
 	if len(designdoc.OwnedBy(t.Role)) > 0 {
 		r, err := WriteDesign(t.Role, t.Writes, t.Attempt)
@@ -65,6 +69,14 @@ func Play(in io.Reader, out io.Writer) error {
 		return err
 	}
 	return json.NewEncoder(out).Encode(map[string]result{"result": r})
+}
+
+// doing is the line that a view shows while the turn lasts.
+func (t turn) doing() string {
+	if len(t.Writes) == 0 {
+		return "Reading, as the script says"
+	}
+	return "Working on " + text.Some(t.Writes)
 }
 
 func (t turn) play() (result, error) {

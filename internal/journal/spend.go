@@ -19,10 +19,13 @@ func (s Spend) write(tx *sql.Tx, run int) error {
 }
 
 // Spending returns each Spend of the run, oldest first.
-func (r *Run) Spending() ([]Spend, error) {
+func (r *Run) Spending() ([]Spend, error) { return r.SpendingAfter(0) }
+
+// SpendingAfter is Spending without the first n, which never change.
+func (r *Run) SpendingAfter(n int) ([]Spend, error) {
 	return list(r.j, func(s *Spend) []any {
 		return []any{&s.Step, &s.Role, &s.Agent, &s.Task, &s.Turns, &s.Input, &s.Cached, &s.Output, &s.USD, &s.Subscription}
-	}, `SELECT step, role, agent, task, turns, input, cached, output, usd, subscription FROM spend WHERE run = ? ORDER BY rowid`, r.Number)
+	}, `SELECT step, role, agent, task, turns, input, cached, output, usd, subscription FROM spend WHERE run = ? ORDER BY rowid LIMIT -1 OFFSET ?`, r.Number, n)
 }
 
 // Total is the sum of a run's Spend.

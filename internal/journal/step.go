@@ -54,7 +54,7 @@ func (s Step) write(tx *sql.Tx, run int) error {
 const stepColumns = `SELECT key, input, kind, role, agent, task, attempt, started, finished, data FROM steps `
 
 func stepFields(s *Step) []any {
-	return []any{&s.Key, &s.Input, &s.Kind, &s.Role, &s.Agent, &s.Task, &s.Attempt, millis{&s.Started}, millis{&s.Finished}, asJSON(&s.Data)}
+	return []any{&s.Key, &s.Input, &s.Kind, &s.Role, &s.Agent, &s.Task, &s.Attempt, millis{&s.Started}, millis{&s.Finished}, (*[]byte)(&s.Data)}
 }
 
 // Step returns the stored step, or the zero Step.
@@ -78,11 +78,14 @@ type Row struct {
 	Step
 }
 
-// StepsAfter returns the steps of some kinds that come after a Row, in order.
-func (r *Run) StepsAfter(row int64, kinds ...StepKind) ([]Row, error) {
+// StepsAfter returns the steps of some kinds that come after a Row or are among
+// those to read again, in order.
+func (r *Run) StepsAfter(row int64, again []int64, kinds ...StepKind) ([]Row, error) {
 	return list(r.j, func(s *Row) []any { return append([]any{&s.Row}, stepFields(&s.Step)...) },
-		strings.Replace(stepColumns, "key,", "rowid, key,", 1)+`WHERE run = ? AND rowid > ? AND kind IN (SELECT value FROM json_each(?)) ORDER BY rowid`,
-		r.Number, row, asJSON(&kinds))
+		strings.Replace(stepColumns, "key,", "rowid, key,", 1)+`
+		WHERE rowid IN (SELECT rowid FROM steps WHERE run = ? AND rowid > ? UNION ALL SELECT value FROM json_each(?))
+		AND kind IN (SELECT value FROM json_each(?)) ORDER BY rowid`,
+		r.Number, row, asJSON(&again), asJSON(&kinds))
 }
 
 // Begun reports whether any step is stored inside the scope with that key.

@@ -50,8 +50,9 @@ const keptEvents = 500
 // Reader reads one run's Detail again and again, and each finished step only
 // once. It is not for concurrent use.
 type Reader struct {
-	steps  stepList
-	events []journal.Event
+	steps    stepList
+	events   []journal.Event
+	spending []journal.Spend
 }
 
 // Read returns the Detail of r, but for its Budget and what its steps are Doing.
@@ -64,10 +65,11 @@ func (rd *Reader) Read(r *journal.Run) (d Detail, err error) {
 	if err != nil {
 		return d, err
 	}
-	spending, err := r.Spending()
+	spent, err := r.SpendingAfter(len(rd.spending))
 	if err != nil {
 		return d, err
 	}
+	rd.spending = append(rd.spending, spent...)
 	if d.Reports, err = r.FilePaths(); err != nil {
 		return d, err
 	}
@@ -78,8 +80,8 @@ func (rd *Reader) Read(r *journal.Run) (d Detail, err error) {
 		return d, err
 	}
 	slices.Sort(d.Reports)
-	d.UsageBy = BreakDown(spending)
-	d.settleSteps(spending)
+	d.UsageBy = BreakDown(rd.spending)
+	d.settleSteps(rd.spending)
 	d.arrange(tasks)
 	d.markCritical()
 	return d, nil

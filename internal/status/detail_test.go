@@ -89,3 +89,30 @@ func TestDetailFollowsARun(t *testing.T) {
 		t.Errorf("with no process, the last step is %s", last.Outcome)
 	}
 }
+
+func TestADesignsTaskTakesSeveralStepsAtOnce(t *testing.T) {
+	j, err := journal.Create(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer j.Close() //nolint:errcheck // a test's
+	r, lock, err := j.Begin(journal.NewRun{Workflow: "design", Slug: "x"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer lock.Release()
+	err = r.Write(
+		journal.Plan{{ID: "1"}}, journal.Mark{Task: "1", State: journal.TaskRunning},
+		turn("1", "first", 1, 0, `{}`), turn("1", "second", 2, 3, `{"result": {"findings": "of its own shape", "summary": "two"}, "commit": "c2"}`),
+	)
+	if err != nil {
+		t.Fatal(err)
+	}
+	d, err := new(status.Reader).Read(r)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if d.Steps[0].Outcome != status.Underway || d.Steps[1].Summary != "two" || d.Steps[1].To != "c2" {
+		t.Errorf("steps are %+v", d.Steps)
+	}
+}

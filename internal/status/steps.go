@@ -3,6 +3,7 @@ package status
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -64,31 +65,30 @@ var stepNames = map[journal.StepKind]string{journal.CheckStep: "checks", journal
 
 // stepList is a run's steps, as far as they have been read.
 type stepList struct {
-	rows    []int64 // of each step
-	steps   []Step
-	settled int64 // the row up to which none can change
+	rows  []int64 // of each step
+	steps []Step
 	// taskOf holds the task that was last worked on in each scope. Only turns
 	// store theirs.
 	taskOf map[string]string
 }
 
 func (l *stepList) read(r *journal.Run) ([]Step, error) {
-	stored, err := r.StepsAfter(l.settled, journal.TurnStep, journal.CheckStep, journal.LandStep, journal.QuestionStep)
+	var last int64
+	var open []int64
+	for i, row := range l.rows {
+		if last = row; l.steps[i].Finished.IsZero() {
+			open = append(open, row)
+		}
+	}
+	stored, err := r.StepsAfter(last, open, journal.TurnStep, journal.CheckStep, journal.LandStep, journal.QuestionStep)
 	if err != nil {
 		return nil, err
 	}
 	if l.taskOf == nil {
 		l.taskOf = map[string]string{}
 	}
-	open := false
 	for _, s := range stored {
-		if open = open || s.Finished.IsZero(); !open {
-			l.settled = s.Row
-		}
 		i, known := slices.BinarySearch(l.rows, s.Row)
-		if known && !l.steps[i].Finished.IsZero() {
-			continue
-		}
 		step, err := stepOf(s.Step)
 		if err != nil {
 			return nil, fmt.Errorf("read the stored step %s: %w", s.Key, err)
@@ -121,9 +121,13 @@ func (l *stepList) task(s journal.Step) string {
 
 // turnData is what views need of a turn's stored progress or outcome.
 type turnData struct {
-	Skipped      bool
-	Failure      *struct{ Kind, Message string }
-	Result       json.RawMessage
+	Skipped bool
+	Failure *struct{ Kind, Message string }
+	Result  struct {
+		Summary  string
+		Verdict  role.Verdict
+		Findings []role.Finding
+	}
 	Commit       string
 	Invalid      string
 	Conversation struct{ Worker string }
@@ -162,11 +166,11 @@ func stepOf(s journal.Step) (step Step, err error) {
 
 func (step *Step) readTurn(s journal.Step) error {
 	var data turnData
-	if err := json.Unmarshal(s.Data, &data); err != nil {
+	// A result may be invalid, and a role may have findings of its own shape. The rest is read all the same.
+	if err := json.Unmarshal(s.Data, &data); err != nil && !errors.As(err, new(*json.UnmarshalTypeError)) {
 		return err
 	}
-	var result role.Judgement
-	_ = json.Unmarshal(data.Result, &result) // there may be none, and a role may have findings of its own shape
+	result := data.Result
 	step.Worker, step.Summary, step.Verdict, step.Findings = data.Conversation.Worker, result.Summary, result.Verdict, result.Findings
 	if data.Commit != "" && data.Commit != s.Input {
 		step.From, step.To = s.Input, data.Commit
@@ -233,7 +237,8 @@ func (d *Detail) settleSteps(spending []journal.Spend) {
 		if step.Outcome != Underway {
 			continue
 		}
-		current := latest[step.Key] == step && wanted[step.Task] && (step.Task == "" || d.Team || inTask[step.Task] == step)
+		abreast := step.Task == "" || d.Team || d.Workflow == "design" // whose tasks take several steps at once
+		current := latest[step.Key] == step && wanted[step.Task] && (abreast || inTask[step.Task] == step)
 		if step.Kind == journal.QuestionStep && current && len(d.Questions) > 0 {
 			step.Outcome = Awaiting
 		} else if !d.Live || !current {

@@ -24,7 +24,7 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	picture, err := terminal.Picture("1 of 3 tasks", "└ scripted", "try 2", "^C stop")
+	picture, err := terminal.Picture("1 of 3 tasks", "└ scripted  Working on", "^C stop")
 	if err = errors.Join(err, terminal.Close()); err != nil {
 		log.Fatal(err)
 	}

@@ -14,24 +14,29 @@ import (
 // form takes an answer or feedback. It begins with no option chosen, so that a
 // stray Enter approves nothing.
 type form struct {
-	question    status.Question // with no ID for feedback
-	several     bool            // other questions are open too
-	label       string
-	placeholder string
+	question status.Question // with no ID for feedback
+	several  bool            // other questions are open too
+	label    string
 
 	choice    int // among the options, or -1
 	field     field
-	top, room int // of the question's text
+	top, room int  // of the question's text
+	long      bool // not all of that has room
 	sending   bool
 }
 
 func answerForm(open []status.Question, i int) *form {
-	q := open[i]
-	f := &form{question: q, several: len(open) > 1, label: questionLabel(q), placeholder: "your comment, if any", choice: -1}
-	if q.Kind == journal.FromAgent {
-		f.placeholder = "your answer, in your own words"
+	return &form{question: open[i], several: len(open) > 1, label: questionLabel(open[i]), choice: -1}
+}
+
+func (f *form) placeholder() string {
+	switch {
+	case f.question.ID == "":
+		return "your feedback"
+	case f.question.Kind == journal.FromAgent && f.choice < 0:
+		return "your answer, in your own words"
 	}
-	return f
+	return "your comment, if any"
 }
 
 func feedbackForm(team bool) *form {
@@ -39,7 +44,7 @@ func feedbackForm(team bool) *form {
 	if team {
 		about = "What should change? The team hears it."
 	}
-	return &form{question: status.Question{Text: about}, label: "Feedback", placeholder: "your feedback", choice: -1}
+	return &form{question: status.Question{Text: about}, label: "Feedback", choice: -1}
 }
 
 func (f *form) hints() (hints []hint) {
@@ -50,11 +55,11 @@ func (f *form) hints() (hints []hint) {
 	if f.question.File != "" {
 		hints = append(hints, hint{"^O", "edit the file"})
 	}
+	if f.long {
+		hints = append(hints, hint{"↑↓", "scroll"})
+	}
 	if f.several {
 		hints = append(hints, hint{"^N", "next question"})
-	}
-	if f.question.ID != "" {
-		hints = append(hints, hint{"↑↓", "scroll"})
 	}
 	return append(hints, hint{"^J", "new line"})
 }
@@ -109,7 +114,7 @@ func (f *form) draw(width, height int) (lines []line, x, y int) {
 			l[0] = active.of("❯ ")
 		}
 		if f.field.String() == "" {
-			l[1] = faint.of(f.placeholder)
+			l[1] = faint.of(f.placeholder())
 		}
 		input = append(input, l)
 	}
@@ -118,7 +123,7 @@ func (f *form) draw(width, height int) (lines []line, x, y int) {
 	f.room = max(0, min(len(question), height-len(input)-2))
 	f.top = min(f.top, len(question)-f.room)
 	var place line
-	if f.room < len(question) {
+	if f.long = f.room < len(question); f.long {
 		place = line{faint.of(fmt.Sprintf(" %d-%d of %d", f.top+1, f.top+f.room, len(question)))}
 	}
 	head := append(rule(width-place.width(), alert.of(" "+f.label+" ")), place...)

@@ -94,20 +94,21 @@ func (m *model) spend() (l line) {
 func dollars(usd float64) string { return fmt.Sprintf("$%.2f", usd) }
 
 var waitsFor = map[journal.Reason]string{
-	journal.ForAuth: "a login", journal.ForLimit: "a usage limit", journal.ForBudget: "a larger budget",
-	journal.ForCheckout: "its branch", journal.ForNetwork: "the network", journal.ForDisk: "room on the disk",
+	journal.ForAuth: "a login", journal.ForLimit: "a usage limit to reset", journal.ForBudget: "a larger budget",
+	journal.ForCheckout: "its branch", journal.ForNetwork: "the network", journal.ForWorker: "a worker", journal.ForDisk: "room on the disk",
 }
 
 // standing says why the run is not working, and where its work has gone.
 func (m *model) standing() (lines []line) {
 	r := &m.run
 	if w := r.Waiting; w != nil && w.Reason != journal.ForQuestion {
-		why := "Waiting for " + cmp.Or(waitsFor[w.Reason], string(w.Reason))
+		what := cmp.Or(waitsFor[w.Reason], string(w.Reason))
+		why := "Waiting for " + what
 		if w.Until != nil {
 			now := m.now()
-			why = fmt.Sprintf("Waiting until %s for %s", w.Until.In(now.Location()).Format("Mon 15:04"), cmp.Or(waitsFor[w.Reason], string(w.Reason)))
+			why = fmt.Sprintf("Waiting until %s for %s", w.Until.In(now.Location()).Format("Mon 15:04"), what)
 			if left := w.Until.Sub(now); left > 0 {
-				why += ", " + clock(left) + " from now"
+				why += " (" + clock(left) + " from now)"
 			}
 		}
 		lines = append(lines, line{warn.of(why)})

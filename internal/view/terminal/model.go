@@ -151,9 +151,8 @@ func (m *model) View() tea.View {
 	for _, s := range m.notice {
 		foot = append(foot, s.tone.wrap(s.text, m.width)...)
 	}
-	foot = append(foot, m.help())
 	var body []line
-	room := max(0, m.height-len(head)-len(foot))
+	room := max(0, m.height-len(head)-len(foot)-1)
 	switch {
 	case m.form != nil:
 		var x, y int
@@ -165,7 +164,7 @@ func (m *model) View() tea.View {
 		body = m.drawBoard(room)
 	}
 	var rows []string
-	for _, l := range window(slices.Concat(head, window(body, 0, room), foot), 0, m.height) {
+	for _, l := range window(slices.Concat(head, window(body, 0, room), foot, []line{m.help()}), 0, m.height) {
 		rows = append(rows, " "+l.cut(m.width).String())
 	}
 	v.Content = strings.Join(rows, "\n")
