@@ -73,8 +73,8 @@ func TestSameTreesAsOnOneMachine(t *testing.T) {
 	t.Parallel()
 	const trees = `git for-each-ref --format='%(tree)' refs/heads; git add -A; git write-tree`
 	for archive, args := range map[string][]string{
-		"kill.txtar":   {"run", "Build it", "--then", "verify"},
-		"design.txtar": {"design", "Build it", "--yes"},
+		"storm/run.txtar": {"run", "Build it", "--then", "verify"},
+		"design.txtar":    {"design", "Build it", "--yes"},
 	} {
 		t.Run(args[0], func(t *testing.T) {
 			t.Parallel()

@@ -128,7 +128,7 @@ func (a *App) pool() (*workspace.Pool, error) {
 		if err != nil {
 			return nil, err
 		}
-		if dir, err = workspace.Dir(a.repo, id); err != nil {
+		if dir, err = workspace.Dir(a.repo, a.journal.Dir(), id); err != nil {
 			return nil, err
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"syscall"
 
 	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/journal"
@@ -46,6 +47,8 @@ func (c *cli) exit(ctx context.Context, err error) int {
 	code, problem := exitFailed, fault.Input{Message: err.Error()}
 	if input, ok := errors.AsType[*fault.Input](err); ok {
 		code, problem.Hint = exitUsage, input.Hint
+	} else if errors.Is(err, syscall.ENOSPC) {
+		code, problem = exitWaiting, fault.Input{Message: "the disk is full (" + err.Error() + ")", Hint: "Free some space. `tewake` then shows whether a run has begun, and how to go on."}
 	} else if ctx.Err() != nil {
 		code, problem.Message = exitInterrupted, "interrupted"
 	}

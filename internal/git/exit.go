@@ -27,7 +27,7 @@ func newExitError(exit *exec.ExitError, stderr string, dirs ...string) *exitErro
 	says := func(text string) bool { return strings.Contains(stderr, text) }
 	// Git gives no cause when it cannot write a checked-out file or a ref.
 	full := slices.ContainsFunc([]string{"No space left on device", "Out of diskspace", "quota exceeded"}, says) ||
-		says("write") && slices.ContainsFunc(dirs, diskFull)
+		says("write") && slices.ContainsFunc(dirs, DiskFull)
 	if extra := len(stderr) - maxStderr; extra > 0 {
 		stderr = "..." + strings.ToValidUTF8(stderr[extra:], "")
 	}
@@ -39,7 +39,8 @@ func (e *exitError) Error() string { return cmp.Or(e.stderr, e.exit.Error()) }
 // Is makes a failure on a full disk match syscall.ENOSPC.
 func (e *exitError) Is(target error) bool { return e.full && target == syscall.ENOSPC }
 
-func diskFull(dir string) bool {
+// DiskFull reports whether the disk that dir is on has next to no room.
+func DiskFull(dir string) bool {
 	var stat syscall.Statfs_t
 	return syscall.Statfs(dir, &stat) == nil && stat.Bavail*uint64(stat.Bsize) < fullBelow
 }

@@ -72,6 +72,9 @@ func open(dir string) (*Journal, error) {
 // Close releases the database.
 func (j *Journal) Close() error { return j.db.Close() }
 
+// Dir returns the folder of all that tewake keeps in the repository.
+func (j *Journal) Dir() string { return j.dir }
+
 // ID tells this journal from an earlier one at the same path.
 func (j *Journal) ID() (id string, err error) {
 	err = j.db.QueryRow(`SELECT id FROM identity`).Scan(&id)

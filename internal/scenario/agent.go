@@ -50,6 +50,8 @@ type request struct {
 	Task                                     struct{ ID string }
 	Attempt                                  int
 	Writes                                   []string
+
+	lies bool // its part is to claim what it has not done
 }
 
 func play(work string) error {
@@ -64,7 +66,7 @@ func play(work string) error {
 	if err := req.record(work, raw); err != nil {
 		return err
 	}
-	output, err := req.playPart(work)
+	output, err := req.misbehave(work)
 	if exit, ok := err.(*exec.ExitError); ok && exit.ExitCode() == 42 { //nolint:errorlint // a crash on purpose
 		os.Exit(42)
 	} else if err != nil {
@@ -116,6 +118,9 @@ func (r request) playPart(work string) ([]byte, error) {
 		if pause, err := time.ParseDuration(os.Getenv("DESIGN_TURN")); err == nil { // for benchmarks
 			time.Sleep(pause)
 		}
+		if r.lies {
+			r.Writes = nil
+		}
 		return r.design()
 	}
 	if slices.Contains([]string{"planner", "plan-writer", "implementer", "debugger"}, r.Role) {
@@ -126,7 +131,7 @@ func (r request) playPart(work string) ([]byte, error) {
 
 func (r request) sh(script string) ([]byte, error) {
 	cmd := exec.Command("sh", "-ec", prelude+script)
-	cmd.Env = append(os.Environ(), "TASK="+r.Task.ID, "ATTEMPT="+strconv.Itoa(r.Attempt), "STEP="+r.Step, "INPUTS="+r.Inputs, "CONVERSATION="+r.Conversation)
+	cmd.Env = append(os.Environ(), "TASK="+r.Task.ID, "ATTEMPT="+strconv.Itoa(r.Attempt), "STEP="+r.Step, "INPUTS="+r.Inputs, "CONVERSATION="+r.Conversation, fmt.Sprint("LIES=", r.lies))
 	cmd.Stderr = os.Stderr
 	return cmd.Output()
 }

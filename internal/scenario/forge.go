@@ -42,7 +42,9 @@ func github(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	switch args[0] {
 	case "start": // makes it origin, with the current branch as main
-		s.start(ts)
+		s.start(func(args ...string) { ts.Check(ts.Exec("sh", args...)) })
+		ts.Defer(s.Close)
+		ts.Setenv(tokenVariable, s.Token)
 	case "comment": // LOGIN TEXT; maintainer can write
 		s.AddComment(1, args[1], args[2])
 	case "line-comment": // LOGIN PATH TEXT
@@ -92,22 +94,33 @@ func github(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-func (s *scene) start(ts *testscript.TestScript) {
+// tokenVariable has a name that does not give it away.
+const tokenVariable = "FORGE_LOGIN"
+
+// GitHub is `github start` for a Project.
+func (p *Project) GitHub() *forgetest.GitHub {
+	s := &scene{work: p.Work}
+	s.start(func(args ...string) { p.Run("sh", args...) })
+	p.T.Cleanup(s.Close)
+	p.Env = append(p.Env, tokenVariable+"="+s.Token)
+	return s.GitHub
+}
+
+// start is given what runs sh in the repository.
+func (s *scene) start(run func(args ...string)) {
 	s.GitHub = forgetest.NewGitHub(filepath.Join(s.work, "remote.git"))
-	ts.Defer(s.Close)
 	s.Grant(forgetest.Maintainer)
-	ts.Setenv("FORGE_LOGIN", s.Token) // a name that does not give it away
-	ts.Check(ts.Exec("sh", "-ec", `remote=$WORK/remote.git url=https://forge.invalid/acme/app.git
+	run("-ec", `remote=$WORK/remote.git url=https://forge.invalid/acme/app.git
 		git init -q --bare "$remote"; git config --global "url.$remote.insteadOf" $url
 		git remote add origin $url; git push -qu origin HEAD:main
 		printf '#!/bin/sh\ncat >>"$WORK/pushes"\n[ ! -e "$WORK/on-push" ] || sh "$WORK/on-push"\n' >"$remote/hooks/post-receive"
 		chmod +x "$remote/hooks/post-receive"; : >"$WORK/pushes"
 		cat >>"$HOME/.config/tewake/tewake.yaml" <<-END
-			forges: {forge.invalid: {kind: github, url: "$0", token_env: FORGE_LOGIN}}
+			forges: {forge.invalid: {kind: github, url: "$0", token_env: $1}}
 			timeouts: {poll: 10ms, ci_start: 100ms}
-		END`, s.URL))
+		END`, s.URL, tokenVariable)
 
-	sh, env := filepath.Join(s.work, "bin", "sh"), []string{"WORK=" + s.work, "PATH=" + ts.Getenv("PATH"), "HOME=" + ts.Getenv("HOME")}
+	sh, env := filepath.Join(s.work, "bin", "sh"), []string{"WORK=" + s.work, "PATH=" + filepath.Join(s.work, "bin"), "HOME=" + filepath.Join(s.work, "home")}
 	s.SetCI(func(commit string, attempt int) (results []forgetest.Result) {
 		cmd := exec.Command(sh, filepath.Join(s.work, "ci"))
 		cmd.Dir, cmd.Env = filepath.Join(s.work, "remote.git"), append([]string{"COMMIT=" + commit, fmt.Sprint("ATTEMPT=", attempt)}, env...)

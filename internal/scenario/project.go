@@ -109,3 +109,16 @@ func Build(t testing.TB) string {
 	}
 	return binary
 }
+
+// Processes returns the command lines of those that work in the project's folders,
+// where the system has a /proc to tell.
+func (p *Project) Processes() (found []string) {
+	links, _ := filepath.Glob("/proc/[0-9]*/cwd") // the pattern is sound
+	for _, link := range links {
+		if dir, _ := os.Readlink(link); strings.HasPrefix(dir, p.Work+"/") {
+			line, _ := os.ReadFile(filepath.Join(filepath.Dir(link), "cmdline")) // it may just have ended
+			found = append(found, string(line))
+		}
+	}
+	return found
+}

@@ -2,7 +2,9 @@ package turn
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"syscall"
 
 	"golang.org/x/sync/errgroup"
 
@@ -103,34 +105,42 @@ func (c *checking) run(ctx context.Context, indices []int, again bool) error {
 		if err != nil {
 			return err
 		}
-		stamp, err := c.checkout(ctx, ws, c.req.Commit, c.req.Preparation)
-		if err != nil {
-			return err
+		// Checks that lost their files in mid-run have shown nothing.
+		if err = c.runIn(ctx, ws, indices, again); ctx.Err() == nil && !errors.Is(err, syscall.ENOSPC) && !ws.Holds(c.req.Commit) {
+			err = c.runIn(ctx, ws, indices, again)
 		}
-		if err := ws.DropLeftovers(ctx); err != nil {
-			return err
-		}
-		setup, err := c.setUp(ctx, ws, c.req.Step, c.req.Commit, c.req.Preparation, stamp)
-		c.setup, c.warnings = setup.Report, append(c.warnings, setup.Warnings...)
-		if err != nil || len(c.setup) > 0 {
-			return err
-		}
-
-		ws.Touch()
-		group, ctx := errgroup.WithContext(ctx)
-		for _, i := range indices {
-			spec := c.req.Checks[i]
-			logName := c.req.Step + "." + spec.Name
-			if again {
-				logName += ".again"
-			}
-			group.Go(func() (err error) {
-				c.report[i], err = c.shell(ctx, ws, logName, spec, c.req.Timeout)
-				return err
-			})
-		}
-		return group.Wait()
+		return err
 	})
+}
+
+func (c *checking) runIn(ctx context.Context, ws *workspace.Workspace, indices []int, again bool) error {
+	stamp, err := c.checkout(ctx, ws, c.req.Commit, c.req.Preparation)
+	if err != nil {
+		return err
+	}
+	if err := ws.DropLeftovers(ctx); err != nil {
+		return err
+	}
+	setup, err := c.setUp(ctx, ws, c.req.Step, c.req.Commit, c.req.Preparation, stamp)
+	c.setup, c.warnings = setup.Report, append(c.warnings, setup.Warnings...)
+	if err != nil || len(c.setup) > 0 {
+		return err
+	}
+
+	ws.Touch()
+	group, ctx := errgroup.WithContext(ctx)
+	for _, i := range indices {
+		spec := c.req.Checks[i]
+		logName := c.req.Step + "." + spec.Name
+		if again {
+			logName += ".again"
+		}
+		group.Go(func() (err error) {
+			c.report[i], err = c.shell(ctx, ws, logName, spec, c.req.Timeout)
+			return err
+		})
+	}
+	return group.Wait()
 }
 
 // retry runs a failed check alone. If it passes it is flaky, and keeps the

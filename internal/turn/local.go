@@ -4,9 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 
 	"github.com/tewake/tewake/internal/agent"
 	"github.com/tewake/tewake/internal/git"
@@ -72,6 +74,17 @@ func (l *Local) Close() error {
 
 func (l *Local) env(ws *workspace.Workspace, more ...string) []string {
 	return slices.Concat(l.environ, ws.Env(), more)
+}
+
+// noRoom returns syscall.ENOSPC if a disk that work in ws needs is full. A failure
+// there then says nothing of the work, and must not count against it.
+func noRoom(ws *workspace.Workspace) error {
+	for _, dir := range []string{ws.Dir, os.TempDir()} {
+		if git.DiskFull(dir) {
+			return &fs.PathError{Op: "work in", Path: dir, Err: syscall.ENOSPC}
+		}
+	}
+	return nil
 }
 
 // logFile is a transcript or a check's output, with credentials masked.

@@ -21,6 +21,9 @@ func (l *Local) shell(ctx context.Context, ws *workspace.Workspace, logName stri
 	res, _, err := l.logged(ctx, logName, spec, proc.Command{
 		Args: shellArgs(spec.Run), Dir: filepath.Join(ws.Dir, spec.Dir), Env: l.env(ws, "CI=true"), Timeout: timeout,
 	})
+	if err == nil && res.State == check.Failed {
+		err = noRoom(ws)
+	}
 	return res, err
 }
 

@@ -41,6 +41,9 @@ func (l *Local) Turn(ctx context.Context, req Request, save func(Progress)) (Res
 	note := func(c Conversation) { save(Progress{Workspace: ws.Name, Conversation: c}) }
 	note(req.Conversation)
 	err = l.converse(ctx, ws, req, req.prompt(ws.Inputs, resumed), note, &res)
+	if err == nil && res.Value == nil {
+		err = noRoom(ws)
+	}
 	if err != nil || res.Failure != nil {
 		note(res.Conversation)
 	}

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"crypto/rand"
 	"errors"
 	"os"
 	"strings"
@@ -31,6 +32,15 @@ func (n note) add(entries ...string) error {
 	}
 	_, err = file.WriteString(strings.Join(entries, "\x00") + "\x00")
 	return errors.Join(err, file.Close())
+}
+
+// set makes entry the only one, in one step for other processes.
+func (n note) set(entry string) error {
+	fresh := n + note("."+rand.Text())
+	if err := fresh.add(entry); err != nil {
+		return errors.Join(err, fresh.remove())
+	}
+	return os.Rename(string(fresh), string(n))
 }
 
 func (n note) remove() error { return removeAll(string(n)) }

@@ -6,7 +6,6 @@
 package workspace
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,7 +14,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/git"
 )
 
@@ -38,46 +36,6 @@ const (
 	// Commit is where the user's hooks run.
 	Commit Kind = "commit"
 )
-
-// Dir returns the folder of repo's pool, in the user's cache, with symbolic
-// links resolved. The id tells apart repositories that were at the same path
-// one after another. It creates nothing.
-func Dir(repo *git.Repo, id string) (string, error) {
-	cache, err := Cache()
-	if err != nil {
-		return "", err
-	}
-	// The name comes from the common directory so that linked worktrees agree.
-	name := filepath.Base(strings.TrimSuffix(repo.CommonDir, ".git"))
-	// These separate the entries of PATH and its like, or trouble shell scripts.
-	name = strings.NewReplacer(":", "-", " ", "-").Replace(strings.TrimLeft(name, "."))
-	hash := sha256.Sum256([]byte(repo.CommonDir + "\x00" + id))
-	return resolve(filepath.Join(cache, fmt.Sprintf("%s-%x", name, hash[:6]))), nil
-}
-
-// Cache returns tewake's folder in the user's cache.
-func Cache() (string, error) {
-	cache := os.Getenv("XDG_CACHE_HOME")
-	if !filepath.IsAbs(cache) {
-		var err error
-		if cache, err = os.UserCacheDir(); err != nil {
-			return "", fault.New("there is no cache folder for workspaces: %v", err).
-				Remedy("Set XDG_CACHE_HOME to the absolute path of a folder outside the repository.")
-		}
-	}
-	return filepath.Join(cache, "tewake"), nil
-}
-
-// resolve follows the symbolic links in as much of path as exists.
-func resolve(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(resolve(parent), filepath.Base(path))
-	}
-	return path
-}
 
 // Pool is the workspaces of one repository. It is safe for concurrent use.
 type Pool struct {

@@ -16,11 +16,11 @@ func TestDir(t *testing.T) {
 	cache.Sh("mkdir real; ln -s real link")
 	t.Setenv("XDG_CACHE_HOME", filepath.Join(cache.Dir, "link", "absent"))
 
-	dir := must(workspace.Dir(user.Open(), "id"))
+	state := t.TempDir()
+	dir := must(workspace.Dir(user.Open(), state, "id"))
 	equal(t, "parent", filepath.Dir(dir), filepath.Join(cache.Dir, "real/absent/tewake"))
-	equal(t, "created", cache.Sh("ls real"), "")
-	equal(t, "from a linked worktree", must(workspace.Dir(gittest.At(t, filepath.Join(user.Dir, "linked")).Open(), "id")), dir)
-	if must(workspace.Dir(user.Open(), "other")) == dir {
+	equal(t, "from a linked worktree", must(workspace.Dir(gittest.At(t, filepath.Join(user.Dir, "linked")).Open(), state, "id")), dir)
+	if must(workspace.Dir(user.Open(), t.TempDir(), "other")) == dir {
 		t.Error("the id makes no difference")
 	}
 }

@@ -1,0 +1,2 @@
+// Package disk has only tests, which need Linux.
+package disk

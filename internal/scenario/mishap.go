@@ -1,0 +1,48 @@
+package scenario
+
+import (
+	"fmt"
+	"hash/fnv"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// Mishaps are what the scripted agent does wrong where $MISHAPS holds a seed.
+var Mishaps = []string{"crash", "hang", "lie", "garbage", "stray"}
+
+// misbehave is playPart, with a mishap in about a quarter of the steps. Each step has
+// at most one, and a follow-up none, so that no limit on attempts is reached. It
+// notes each as a file in $WORK/mishaps.
+func (r request) misbehave(work string) ([]byte, error) {
+	seed := fnv.New64()
+	_, _ = seed.Write([]byte(os.Getenv("MISHAPS") + r.Step)) // it never fails
+	random := rand.New(rand.NewPCG(seed.Sum64(), 0))
+	mishap := Mishaps[random.IntN(len(Mishaps))]
+	if os.Getenv("MISHAPS") == "" || strings.Contains(r.Step, "follow-up") || random.IntN(4) > 0 {
+		return r.playPart(work)
+	}
+	note := filepath.Join(work, "mishaps", mishap+"."+strings.ReplaceAll(r.Step, "/", "."))
+	if err := os.MkdirAll(filepath.Dir(note), 0o777); err != nil || os.Mkdir(note, 0o777) != nil {
+		return r.playPart(work)
+	}
+
+	r.lies = mishap == "lie"
+	output, err := r.playPart(work)
+	switch mishap {
+	case "crash":
+		os.Exit(42)
+	case "hang":
+		time.Sleep(time.Hour)
+	case "garbage":
+		noise := make([]byte, 100_000)
+		_, _ = rand.NewChaCha8([32]byte{}).Read(noise) // it never fails
+		fmt.Printf("%s\x1b[2J{\"result\": ", noise)
+		os.Exit(0)
+	case "stray":
+		_, err = r.sh(`echo 'checks: {}' >tewake.yaml; nohup sleep 3600 >/dev/null 2>&1 &`)
+	}
+	return output, err
+}
