@@ -23,8 +23,11 @@ func (a *App) Cancel(ctx context.Context, ref string) (status.Run, error) {
 		return status.Run{}, err
 	}
 	s, err := status.Of(r)
-	if err != nil || r.Cancelled {
+	if err != nil {
 		return s, err
+	}
+	if r.Cancelled { // its fleet may have been out of reach then
+		return s, a.dismiss(ctx, r)
 	}
 	if s.State == journal.Done {
 		return s, fault.New("%s is done, so there is nothing to cancel", r.ID).Remedy("To be rid of its work, delete the branch %s.", r.Branch)

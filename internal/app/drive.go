@@ -88,9 +88,7 @@ func (j *Job) locked(ctx context.Context) (end journal.Standing, err error) {
 		}
 	}
 	end, err = j.hearing(ctx, local, first)
-	if j.fleet != nil {
-		err = errors.Join(err, j.leaveFleet(ctx, end))
-	}
+	err = errors.Join(err, j.leaveFleet(ctx, end))
 	if closing := local.Close(); end.Reason != journal.ForDisk {
 		err = errors.Join(err, closing)
 	}

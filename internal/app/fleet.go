@@ -39,6 +39,9 @@ func (a *App) fleetURL(ctx context.Context, f config.Fleet) (string, error) {
 		err = fault.New("the fleet works through the remote %s, which this repository does not have", f.Remote).
 			Remedy("Add it with `git remote add %s URL`, or give --local.", f.Remote)
 	}
+	if err == nil && !strings.Contains(url, ":") && !filepath.IsAbs(url) { // a worker knows it by its whole path
+		url = filepath.Join(a.repo.Root, url)
+	}
 	return url, err
 }
 
@@ -56,17 +59,31 @@ func (a *App) coordinator(ctx context.Context, r *journal.Run, f config.Fleet, w
 	return fleet.Connect(ctx, fleet.Options{
 		Address: f.Temporal, Remote: f.Remote, URL: url, Run: r.ID, Scope: fmt.Sprintf("fleet-%s-%d", id, r.Number),
 		Repo: a.repo, Passes: a.journal, LogDir: r.LogDir(), CallDir: callsOf(r),
+		Stored: func(step, commit string) bool {
+			stored, err := r.Step(step, commit)
+			return err == nil && !stored.Finished.IsZero()
+		},
 		Warn: func(step, line string) {
 			warn(journal.Event{At: time.Now(), Subject: step, Level: journal.Warn, Text: a.masker.String(line)})
 		},
 	})
 }
 
+// leaveFleet is also for a job with no fleet, whose run may have had one before --local.
 func (j *Job) leaveFleet(ctx context.Context, end journal.Standing) error {
-	if end.State == journal.Done {
-		if err := j.fleet.Dismiss(ctx); err != nil { // which leaves the work no less done
-			j.say(journal.Warn, "%v", err)
-		}
+	var err error
+	switch {
+	case end.State != journal.Done:
+	case j.fleet != nil:
+		err = j.fleet.Dismiss(ctx)
+	default:
+		err = j.app.dismiss(ctx, j.run)
+	}
+	if err != nil { // which leaves the work no less done
+		j.say(journal.Warn, "%v", err)
+	}
+	if j.fleet == nil {
+		return nil
 	}
 	return errors.Join(j.run.Write(), j.fleet.Close())
 }
@@ -91,7 +108,7 @@ func (a *App) examineFleet(ctx context.Context, c cast) Finding {
 	f := c.cfg.Fleet
 	url, err := a.fleetURL(ctx, f)
 	if err == nil {
-		_, err = a.repo.Sent(ctx, f.Remote, "fleet")
+		err = a.repo.RequirePush(ctx, f.Remote)
 	}
 	if err != nil {
 		return findingOf("fleet", Problem, err)

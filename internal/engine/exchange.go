@@ -94,7 +94,8 @@ func (s *Scope) persevere(p *pending, req *turn.Request, player Player) turn.Res
 			return res
 		case kind == agent.Overflow || kind == agent.Lost:
 			s.x.show(p.Key, journal.Warn, fmt.Sprintf("%v; starting a new conversation", res.Failure))
-			req.Conversation, req.Earlier.Conversation = Conversation{}, Conversation{}
+			// The worker stays, since it has the edits.
+			req.Conversation, req.Earlier.Conversation = Conversation{}, Conversation{Worker: req.Earlier.Conversation.Worker}
 		default:
 			pause := time.Second << (failures[kind] - 1)
 			s.x.show(p.Key, journal.Warn, fmt.Sprintf("%v; trying again in %s", res.Failure, pause))

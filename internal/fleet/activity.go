@@ -41,6 +41,36 @@ func (c *Coordinator) worthAttaching(err error) bool {
 	return ok && (timeout.TimeoutType() != enums.TIMEOUT_TYPE_SCHEDULE_TO_START || time.Since(time.Unix(c.lastOutage.Load(), 0)) < recovery)
 }
 
+// follow returns a call's receipt, through as many activities as that takes. It
+// recalls the call when ctx ends. Unless the error is lost, the worker may still be at it.
+func (c *Coordinator) follow(ctx context.Context, made call, note string, hear func(beat)) (receipt, error) {
+	done, err := c.await(ctx, made, hear)
+	for c.worthAttaching(err) {
+		made.Lapses++
+		if err := made.write(note); err != nil {
+			return done, err
+		}
+		done, err = c.await(ctx, made, hear)
+	}
+	if err == nil {
+		return done, nil
+	}
+	if ctx.Err() != nil {
+		if done, err = c.recall(context.WithoutCancel(ctx), made); err != nil {
+			return done, ctx.Err()
+		} else if done.Parcel != "" {
+			return done, nil
+		}
+		err = lost{errStopped}
+	}
+	looking, cancel := context.WithTimeout(context.WithoutCancel(ctx), workTimeout)
+	defer cancel()
+	if done, ok := c.salvage(looking, made.Order); ok {
+		return done, nil
+	}
+	return done, err
+}
+
 // await starts a call unless it has been, and returns its receipt. It outlasts
 // any outage of the server: the error is lost, or ctx's.
 func (c *Coordinator) await(ctx context.Context, made call, hear func(beat)) (done receipt, err error) {

@@ -11,9 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
-	"time"
 
-	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/turn"
 )
@@ -35,6 +33,9 @@ type lost struct{ error }
 
 func (l lost) Unwrap() error { return l.error }
 
+// errStopped is why a call is lost that was recalled, which is no fault of its worker's.
+var errStopped = errors.New("its work was cancelled")
+
 func newID() string { return strings.ToLower(rand.Text()[:16]) }
 
 func readCall(note string) (c call, ok bool) {
@@ -43,9 +44,6 @@ func readCall(note string) (c call, ok bool) {
 }
 
 func (c call) write(note string) error {
-	if err := os.MkdirAll(filepath.Dir(note), 0o700); err != nil {
-		return err
-	}
 	file, err := os.Create(note)
 	if err != nil {
 		return err
@@ -77,31 +75,41 @@ func (r request) need() need {
 // learns how far a turn has come, and may change the request for the next try.
 // When ctx ends the work is stopped, and the reply tells how far it came.
 func (c *Coordinator) carry(ctx context.Context, p packing[request], hear func(beat)) (reply, error) {
-	note := filepath.Join(c.CallDir, p.document.identity())
+	var shunned []string
 	for losses := 1; ; losses++ {
-		got, worker, err := c.try(ctx, p, note, hear)
+		n := p.document.need()
+		n.shunned = shunned
+		got, worker, err := c.try(ctx, p, n, hear)
 		if _, ok := errors.AsType[lost](err); !ok {
 			return got, err
 		}
-		if err = cmp.Or(ctx.Err(), fmt.Errorf("the worker %s is given up on (%s)", worker, text.Line(err.Error(), 300))); ctx.Err() != nil || losses == maxLosses {
-			return got, err
+		failure := fmt.Errorf("the worker %s is given up on (%s)", worker, text.Line(err.Error(), 300))
+		if ctx.Err() != nil || losses == maxLosses {
+			return got, cmp.Or(ctx.Err(), failure)
 		}
-		c.roster.doubt(worker)
-		c.Warn(p.document.step(), err.Error()+"; starting again")
+		if !errors.Is(err, errStopped) {
+			shunned = append(shunned, worker)
+			c.roster.doubt(worker)
+			c.Warn(p.document.step(), failure.Error()+"; starting again")
+		}
 	}
 }
 
-func (c *Coordinator) try(ctx context.Context, p packing[request], note string, hear func(beat)) (got reply, worker string, err error) {
-	n := p.document.need()
+// try makes one call, or attaches to the one that an earlier process has noted.
+func (c *Coordinator) try(ctx context.Context, p packing[request], n need, hear func(beat)) (got reply, worker string, err error) {
+	req, note := p.document.Turn, filepath.Join(c.CallDir, p.document.identity())
 	made, attached := readCall(note)
 	c.mu.Lock()
-	attached = attached && !c.answered[note]
+	attached = attached && c.answered[note] == answer{}
 	delete(c.answered, note)
 	c.mu.Unlock()
 	if attached {
 		c.roster.resume(made.Worker, n)
-	} else if made.Worker, err = c.roster.take(ctx, n); err != nil {
-		return got, "", err
+	} else {
+		made = call{}
+		if made.Worker, err = c.roster.take(ctx, n); err != nil {
+			return got, "", err
+		}
 	}
 	giveBack := sync.OnceFunc(func() { c.roster.giveBack(made.Worker, n) })
 	defer giveBack()
@@ -113,70 +121,28 @@ func (c *Coordinator) try(ctx context.Context, p packing[request], note string, 
 			return got, "", err
 		}
 	}
-	if hear != nil && made.Worker != n.home {
+	if req != nil && req.Earlier.Conversation.Worker == made.Worker {
+		hear(beat{Progress: req.Earlier})
+	} else if req != nil {
 		hear(beat{Progress: turn.Progress{Conversation: turn.Conversation{Worker: made.Worker}}})
 	}
 
-	done, err := c.await(ctx, made, hear)
-	for c.worthAttaching(err) {
-		made.Lapses++
-		if err := made.write(note); err != nil {
-			return got, "", err
-		}
-		done, err = c.await(ctx, made, hear)
+	done, err := c.follow(ctx, made, note, hear)
+	if giveBack(); err == nil { // the turn is paid for, so a signal must not lose it now
+		got, err = c.collect(context.WithoutCancel(ctx), made, done, req != nil)
 	}
-	if ctx.Err() != nil && err != nil {
-		if done, err = c.recall(context.WithoutCancel(ctx), made); err != nil {
-			return got, "", ctx.Err() // the note stays: the worker may still be at it
-		}
+	if got.Stopped {
+		err = lost{errStopped}
 	}
-	giveBack()
-	if done.Parcel != "" {
-		// The turn is paid for, so a signal must not lose it now.
-		if got, err = c.collect(context.WithoutCancel(ctx), made, done, p.document.Turn != nil); err != nil {
-			return got, "", err
-		}
-	}
-	if err == nil && (got.Stopped || done.Parcel == "") {
-		err = lost{errors.New("its work was cancelled")}
+	if _, over := errors.AsType[lost](err); err != nil && !over {
+		return got, "", err // the note stays: the call may yet have a result
 	}
 	c.discard(made.Order.in(), made.Order.out())
-	if err != nil || got.Turn.Failure != nil || p.document.Turn == nil {
+	if err != nil || got.Turn.Failure != nil || req == nil {
 		return got, made.Worker, cmp.Or(err, os.RemoveAll(note))
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.answered[note] = true // until the caller has stored the result, a resumed run must find it
+	c.answered[note] = answer{req.Step, req.Commit} // until the caller has stored the result, a resumed run must find it
 	return got, made.Worker, nil
-}
-
-func (c *Coordinator) send(ctx context.Context, p packing[request]) (o order, err error) {
-	o = order{Scope: c.Scope, Call: newID()}
-	if o.Parcel, err = p.wrap(ctx, c.Repo, o.Scope, o.in()); err != nil {
-		return o, err
-	}
-	return o, persist(ctx, func() error { return c.Repo.Send(ctx, c.Remote, o.Scope, o.in(), o.Parcel) })
-}
-
-func (c *Coordinator) collect(ctx context.Context, made call, done receipt, isTurn bool) (reply, error) {
-	if err := persist(ctx, func() error { return c.Repo.Collect(ctx, c.Remote, c.Scope, made.Order.out()) }); err != nil {
-		// A killed process may have collected and discarded it.
-		if here, _ := c.Repo.Resolve(ctx, done.Parcel); here == "" {
-			return reply{}, fmt.Errorf("fetch the result of the worker %s: %w", made.Worker, err)
-		}
-	}
-	flag := os.O_TRUNC
-	if isTurn { // a transcript holds every try
-		flag = os.O_APPEND
-	}
-	return unwrap[reply](ctx, c.Repo, done.Parcel, c.LogDir, flag)
-}
-
-// persist outlasts a minute without the git remote.
-func persist(ctx context.Context, do func() error) error {
-	for wait := time.Second; ; wait *= 2 {
-		if err := do(); git.TroubleOf(err) != git.NoConnection || wait > 32*time.Second || !pause(ctx, wait) {
-			return err
-		}
-	}
 }

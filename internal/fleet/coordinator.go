@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"go.temporal.io/sdk/client"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/text"
@@ -29,6 +30,8 @@ type Options struct {
 	LogDir string
 	// CallDir holds a note on each call in flight, for a later process.
 	CallDir string
+	// Stored reports whether a later process will find the outcome of a turn in the journal.
+	Stored func(step, commit string) bool
 	// Warn is told of what went wrong and was got round.
 	Warn func(step, line string)
 }
@@ -46,9 +49,12 @@ type Coordinator struct {
 	background sync.WaitGroup
 
 	mu       sync.Mutex
-	answered map[string]bool // the notes of calls whose results have been handed on
-	litter   []string        // parcels that the remote need not keep
+	answered map[string]answer // by note
+	litter   []string          // parcels that the remote need not keep
 }
+
+// answer is a turn whose result has been handed on.
+type answer struct{ step, commit string }
 
 // Connect returns a Coordinator, which must be closed. A server that does not
 // answer is no error, but an Obstacle.
@@ -57,7 +63,7 @@ func Connect(ctx context.Context, o Options) (*Coordinator, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Coordinator{Options: o, client: temporal, roster: newRoster(), answered: map[string]bool{}}
+	c := newCoordinator(o, temporal)
 	c.refresh(ctx)
 	ctx, c.stop = context.WithCancel(context.WithoutCancel(ctx))
 	c.background.Go(func() {
@@ -66,6 +72,10 @@ func Connect(ctx context.Context, o Options) (*Coordinator, error) {
 		}
 	})
 	return c, nil
+}
+
+func newCoordinator(o Options, temporal client.Client) *Coordinator {
+	return &Coordinator{Options: o, client: temporal, roster: newRoster(), answered: map[string]answer{}, stop: func() {}}
 }
 
 func (c *Coordinator) refresh(ctx context.Context) {
@@ -86,7 +96,7 @@ func (c *Coordinator) Jobs() int { return c.roster.jobs() }
 
 // Obstacle says why no work can go on, with the remedy, or nothing.
 func (c *Coordinator) Obstacle() string {
-	if outage := c.outage.Load(); outage != nil {
+	if outage := c.outage.Load(); outage != nil && c.roster.needed() {
 		return *outage
 	}
 	agent, found := c.roster.unserved()
@@ -120,60 +130,50 @@ func (c *Coordinator) Release(holder string) error {
 	return nil
 }
 
-// Close clears up after the calls that have ended, whose outcomes the caller has
-// stored. None may be under way.
+// Close clears up after the calls that have ended. None may be under way. A result
+// that a signal kept out of the journal is left for the next process.
 func (c *Coordinator) Close() error {
 	c.stop()
 	c.background.Wait()
 	c.client.Close()
 	c.sweep(c.litter)
 	err := c.Repo.Unpin(context.Background(), c.Scope)
-	for note := range c.answered {
-		err = errors.Join(err, os.RemoveAll(note))
+	for note, a := range c.answered {
+		if c.Stored(a.step, a.commit) {
+			err = errors.Join(err, os.RemoveAll(note))
+		}
 	}
 	return err
 }
 
 // Dismiss is for a run that has ended. It stops the calls that a killed process
-// left, frees the run's workspaces, and deletes its refs on the remote.
+// left, frees the run's workspaces, and deletes its refs on the remote. After an
+// error CallDir stays, and it can be done again.
 func (c *Coordinator) Dismiss(ctx context.Context) error {
-	notes, _ := filepath.Glob(filepath.Join(c.CallDir, "*")) // the pattern is sound
-	failures := make([]error, len(notes))
-	var all sync.WaitGroup
-	for i, note := range notes {
-		if left, ok := readCall(note); ok && !c.answered[note] {
-			all.Go(func() { _, failures[i] = c.recall(ctx, left) })
+	notes, _ := os.ReadDir(c.CallDir) // there may be none
+	var recalls errgroup.Group
+	for _, entry := range notes {
+		note := filepath.Join(c.CallDir, entry.Name())
+		if left, ok := readCall(note); ok && c.answered[note] == (answer{}) {
+			recalls.Go(func() error {
+				if _, err := c.recall(ctx, left); err != nil {
+					return fmt.Errorf("stop the run's work on the worker %s: %w", left.Worker, err)
+				}
+				return nil
+			})
 		}
 	}
-	all.Wait()
-	if err := errors.Join(failures...); err != nil {
-		return fmt.Errorf("stop the run's work on its workers: %w", err)
-	}
+	unstopped := recalls.Wait()
 	_ = c.Release("") // which never fails
 	names, err := c.Repo.Sent(ctx, c.Remote, c.Scope)
 	if c.litter = nil; err == nil {
 		err = c.Repo.Discard(ctx, c.Remote, c.Scope, names)
 	}
 	if err != nil {
-		return fmt.Errorf("delete refs/tewake/%s/ on %s: %w", c.Scope, c.Remote, err)
+		err = fmt.Errorf("delete refs/tewake/%s/ on %s: %w", c.Scope, c.Remote, err)
+	}
+	if err = errors.Join(unstopped, err); err != nil {
+		return err
 	}
 	return os.RemoveAll(c.CallDir)
-}
-
-// discard has parcels deleted on the remote, many at a time.
-func (c *Coordinator) discard(names ...string) {
-	const batch = 64
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.litter = append(c.litter, names...); len(c.litter) >= batch {
-		full := c.litter
-		c.litter = nil
-		c.background.Go(func() { c.sweep(full) })
-	}
-}
-
-func (c *Coordinator) sweep(names []string) {
-	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
-	defer cancel()
-	_ = c.Repo.Discard(ctx, c.Remote, c.Scope, names) // Dismiss finds what is left
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"go.temporal.io/sdk/activity"
@@ -74,11 +75,25 @@ func (s *shop) errand(o order) (*errand, error) {
 	s.errands[o] = e
 	go func() {
 		defer s.working.Done()
-		defer close(e.ended)
+		began := time.Now().Round(0) // by a clock that goes on while the machine sleeps
 		if e.done, e.err = s.work(ctx, o, &e.pulse); e.err != nil {
 			e.err = errors.New(s.Masker.String(cmp.Or(context.Cause(ctx), e.err).Error()))
 			s.say(journal.Bad, o.Scope, "%v", e.err)
 		}
+		close(e.ended)
+		if e.err == nil && time.Since(began) > workTimeout { // no call is given up on sooner
+			s.withdraw(o)
+		}
 	}()
 	return e, nil
+}
+
+// withdraw deletes a reply whose request is gone from the remote: the call was
+// given up on, and its run may have ended.
+func (s *shop) withdraw(o order) {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	if names, err := s.repo.Sent(ctx, origin, o.Scope); err == nil && !slices.Contains(names, o.in()) {
+		_ = s.repo.Discard(ctx, origin, o.Scope, []string{o.out()}) // nobody reads it
+	}
 }

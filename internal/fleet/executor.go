@@ -49,8 +49,8 @@ func (c *Coordinator) Turn(ctx context.Context, req turn.Request, save func(turn
 	return got.Turn, err
 }
 
-// Check is turn.Local's, on a worker. Passes are remembered here, so that they
-// hold whichever worker has the next request.
+// Check is turn.Local's, on a worker. A pass that holds whichever worker has the
+// next request is remembered here, and any other by its worker.
 func (c *Coordinator) Check(ctx context.Context, req turn.CheckRequest) (res turn.CheckResult, err error) {
 	tree, err := c.Repo.Tree(ctx, req.Commit)
 	if err != nil {
@@ -70,9 +70,9 @@ func (c *Coordinator) Check(ctx context.Context, req turn.CheckRequest) (res tur
 			req.Checks = append(req.Checks, spec)
 		}
 	}
+	var got reply
 	if len(req.Checks) > 0 {
-		got, err := c.carry(ctx, packing[request]{document: request{Run: c.Run, Check: &req}, commits: []string{req.Commit}}, nil)
-		if err != nil {
+		if got, err = c.carry(ctx, packing[request]{document: request{Run: c.Run, Check: &req}, commits: []string{req.Commit}}, nil); err != nil {
 			return res, err
 		}
 		res.Warnings = c.relocate(got, got.Check.Warnings)
@@ -89,7 +89,7 @@ func (c *Coordinator) Check(ctx context.Context, req turn.CheckRequest) (res tur
 		if result.State == "" {
 			return res, fmt.Errorf("a worker gave no result for the check %s", spec.Name)
 		}
-		if res.Report = append(res.Report, result); result.Log != "" && result.State != check.Failed && result.State != check.Tolerated {
+		if res.Report = append(res.Report, result); got.Portable && result.Log != "" && result.State != check.Failed && result.State != check.Tolerated {
 			err = errors.Join(err, c.Passes.Remember(journal.Pass{Fingerprint: fingerprints[spec.Name], State: result.State}))
 		}
 	}

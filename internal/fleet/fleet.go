@@ -94,11 +94,21 @@ func (r request) step() string {
 	return r.Check.Step
 }
 
+func (r request) commit() string {
+	if r.Turn != nil {
+		return r.Turn.Commit
+	}
+	return r.Check.Commit
+}
+
 // reply is what a receipt's parcel holds.
 type reply struct {
 	Turn     turn.Result
 	Progress turn.Progress
 	Check    turn.CheckResult
+	// Portable says that the checks depended on nothing of the worker's own: no
+	// copy file, and no submodule that it could not get.
+	Portable bool
 	// Stopped says that the work was cancelled before its end.
 	Stopped bool
 	// LogDir is where the paths of logs in the results point to.
@@ -115,12 +125,29 @@ func queuePrefix(remoteURL string) string {
 // it: the protocol, the port, the login and the .git at its end.
 func Repository(remoteURL string) string {
 	host, dir := "", remoteURL
-	if u, err := url.Parse(remoteURL); err == nil && strings.Contains(remoteURL, "://") {
-		host, dir = u.Hostname(), u.Path
+	if _, rest, ok := strings.Cut(remoteURL, "://"); ok { // url.Parse refuses some passwords that git takes
+		host, dir, _ = strings.Cut(rest, "/")
+		host = (&url.URL{Host: host[strings.LastIndex(host, "@")+1:]}).Hostname()
+		if plain, err := url.PathUnescape(dir); err == nil {
+			dir = plain
+		}
 	} else if before, after, ok := strings.Cut(remoteURL, ":"); ok && !strings.Contains(before, "/") {
 		host, dir = before[strings.LastIndex(before, "@")+1:], after
 	}
 	return strings.ToLower(host) + strings.TrimSuffix(path.Clean("/"+dir), ".git")
+}
+
+// secretOf returns the password or the token that a remote's URL holds, if any.
+func secretOf(remoteURL string) string {
+	scheme, rest, _ := strings.Cut(remoteURL, "://")
+	host, _, _ := strings.Cut(rest, "/")
+	login := host[:max(0, strings.LastIndex(host, "@"))]
+	if _, password, ok := strings.Cut(login, ":"); ok {
+		return password
+	} else if strings.HasPrefix(scheme, "http") {
+		return login
+	}
+	return ""
 }
 
 // dial returns a client that connects when it is first used. All but the address

@@ -13,13 +13,24 @@ import (
 
 func TestRepositoryIsTheSameHoweverItIsReached(t *testing.T) {
 	for want, urls := range map[string][]string{
-		"example.com/team/app": {"git@example.com:team/app.git", "https://user:secret@Example.com/team/app/", "ssh://git@example.com:2222/team/app.git", "example.com:/team/app"},
-		"/srv/a:b":             {"/srv/a:b.git", "file:///srv/a:b.git/"},
+		"example.com/team/app": {"git@example.com:team/app.git", "https://user:secret@Example.com/team/app/", "ssh://git@example.com:2222/team/app.git", "example.com:/team/app",
+			"https://user:100%zz@example.com/team/app"},
+		"/srv/a:b": {"/srv/a:b.git", "file:///srv/a:b.git/"},
 	} {
 		for _, url := range urls {
 			if got := Repository(url); got != want {
 				t.Errorf("%s is %s, want %s", url, got, want)
 			}
+		}
+	}
+}
+
+func TestSecretOf(t *testing.T) {
+	for url, want := range map[string]string{
+		"https://user:p@ss@example.com/a": "p@ss", "https://token@example.com/a": "token", "ssh://git@example.com/a": "", "git@example.com:a": "", "https://example.com/a@b": "",
+	} {
+		if got := secretOf(url); got != want {
+			t.Errorf("%s holds %q, want %q", url, got, want)
 		}
 	}
 }

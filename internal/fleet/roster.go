@@ -6,35 +6,6 @@ import (
 	"sync"
 )
 
-// member is a worker, as one coordinator knows it.
-type member struct {
-	Offer
-	present       bool
-	turns, checks int             // of this run's, in flight
-	holders       map[string]bool // that have a workspace there
-}
-
-// need is what a piece of work asks of a worker.
-type need struct {
-	agent  string // empty for a check
-	holder string
-	// home has the conversation or the unfinished edits. While it is present the
-	// turn waits for it, however idle the others are.
-	home string
-}
-
-// load returns the count that n adds to, and its bound.
-func (m *member) load(n need) (*int, int) {
-	if n.agent == "" {
-		return &m.checks, m.CheckJobs
-	}
-	return &m.turns, m.Jobs
-}
-
-func (m *member) can(n need) bool {
-	return m.present && (n.agent == "" || slices.Contains(m.Agents, n.agent))
-}
-
 // roster decides which worker does what. It is safe for concurrent use.
 type roster struct {
 	mu      sync.Mutex
@@ -95,7 +66,11 @@ func (r *roster) take(ctx context.Context, n need) (string, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.waiting[n.agent]++
-	defer func() { r.waiting[n.agent]-- }()
+	defer func() {
+		if r.waiting[n.agent]--; r.waiting[n.agent] == 0 {
+			delete(r.waiting, n.agent)
+		}
+	}()
 	for {
 		if m := r.choose(n); m != nil {
 			r.occupy(m, n)
@@ -115,6 +90,9 @@ func (r *roster) take(ctx context.Context, n need) (string, error) {
 
 // choose spreads holders evenly, since a task's later turns follow its first.
 func (r *roster) choose(n need) (best *member) {
+	if !r.serves(n) {
+		n.shunned = nil
+	}
 	if home := r.byName[n.home]; home != nil && home.can(n) {
 		return home
 	}
@@ -136,6 +114,10 @@ func (r *roster) choose(n need) (best *member) {
 		}
 	}
 	return best
+}
+
+func (r *roster) serves(n need) bool {
+	return slices.ContainsFunc(r.members, func(m *member) bool { return m.can(n) })
 }
 
 // resume is take for work that a worker has already.
@@ -181,13 +163,20 @@ func (r *roster) jobs() (total int) {
 	return total
 }
 
+// needed reports whether any work is in flight or waits for a worker.
+func (r *roster) needed() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.flying+len(r.waiting) > 0
+}
+
 // unserved returns an agent that work waits for and no worker has, while no work
 // is in flight. It is empty for a check.
 func (r *roster) unserved() (agent string, found bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for name, count := range r.waiting {
-		if count > 0 && r.flying == 0 && name >= agent && !slices.ContainsFunc(r.members, func(m *member) bool { return m.can(need{agent: name}) }) {
+	for name := range r.waiting {
+		if r.flying == 0 && name >= agent && !r.serves(need{agent: name}) {
 			agent, found = name, true
 		}
 	}

@@ -34,6 +34,9 @@ type shop struct {
 	procs  *proc.Owner
 	pool   *workspace.Pool
 	leases *leases
+	// fetching is held while the clone gets submodules, and guards unfetchable.
+	fetching    sync.Mutex
+	unfetchable string // the last run and submodules for which that failed
 
 	runsMu sync.Mutex
 	runs   map[string]*turn.Local // by scope
@@ -43,6 +46,7 @@ type shop struct {
 
 // openShop takes the first folder for url that no other worker on this machine has.
 func (w *Worker) openShop(ctx context.Context, url string) (_ *shop, err error) {
+	w.Masker.Add(secretOf(url)) // git may name it, and so may an agent
 	s := &shop{Worker: w, leases: newLeases(), runs: map[string]*turn.Local{}, errands: map[order]*errand{}}
 	name := slug.Segment(path.Base(Repository(url))) + "-" + path.Base(queuePrefix(url))[:8]
 	for n, free := 1, false; !free; n++ {
@@ -59,7 +63,10 @@ func (w *Worker) openShop(ctx context.Context, url string) (_ *shop, err error) 
 	if err := errors.Join(s.procs.Reap(), os.RemoveAll(s.scratch(""))); err != nil { // after a worker that was killed
 		return nil, err
 	}
-	if s.repo, err = git.Mirror(ctx, url, filepath.Join(s.dir, "clone")); err != nil {
+	if s.repo, err = git.Mirror(ctx, url, filepath.Join(s.dir, "clone")); err == nil {
+		err = s.repo.RequirePush(ctx, origin)
+	}
+	if err != nil {
 		return nil, fault.New("--remote %s: %s", Repository(url), w.Masker.String(err.Error())).Remedy("Give an address that git can fetch from and push to here, with no prompt.")
 	}
 	s.pool = workspace.NewPool(s.repo, filepath.Join(filepath.Dir(s.repo.Root), "workspaces"), s.leases)
@@ -74,7 +81,8 @@ func (s *shop) local(scope, run string) *turn.Local {
 	defer s.runsMu.Unlock()
 	if s.runs[scope] == nil {
 		s.runs[scope] = turn.NewLocal(turn.Options{
-			Run: scope, Shown: run, Worker: s.offer.Name, Repo: s.repo, Pool: s.pool, Agents: s.Agents, Procs: s.procs, Passes: forgetful{},
+			Run: scope, Shown: run, Worker: s.offer.Name, Repo: s.repo, Pool: s.pool, Agents: s.Agents, Procs: s.procs,
+			Passes: &memory{passes: map[string]journal.Pass{}},
 			Masker: s.Masker, LogDir: filepath.Join(s.scratch(scope), "logs"), CheckJobs: s.CheckJobs, Withheld: s.Withheld,
 		})
 	}
@@ -91,7 +99,12 @@ func (s *shop) release(ctx context.Context, r release) error {
 	s.runsMu.Lock()
 	local := s.runs[r.Scope]
 	delete(s.runs, r.Scope)
-	maps.DeleteFunc(s.errands, func(o order, _ *errand) bool { return o.Scope == r.Scope })
+	maps.DeleteFunc(s.errands, func(o order, e *errand) bool {
+		if o.Scope == r.Scope {
+			e.stop(errOrphaned) // it may not have come to its workspace yet
+		}
+		return o.Scope == r.Scope
+	})
 	s.runsMu.Unlock()
 	if local == nil {
 		return nil
@@ -123,8 +136,21 @@ func logsOf(dir, step string) map[string]string {
 	return logs
 }
 
-// forgetful remembers no pass: the coordinator does that.
-type forgetful struct{}
+// memory is a run's turn.Passes on one worker.
+type memory struct {
+	mu     sync.Mutex
+	passes map[string]journal.Pass
+}
 
-func (forgetful) Recall(string) (journal.Pass, error) { return journal.Pass{}, nil }
-func (forgetful) Remember(journal.Pass) error         { return nil }
+func (m *memory) Recall(fingerprint string) (journal.Pass, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.passes[fingerprint], nil
+}
+
+func (m *memory) Remember(pass journal.Pass) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.passes[pass.Fingerprint] = pass
+	return nil
+}

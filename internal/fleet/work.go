@@ -37,9 +37,14 @@ func (s *shop) work(ctx context.Context, o order, pulse *pulse) (receipt, error)
 	defer leave()
 	local := s.local(o.Scope, req.Run)
 	p := packing[reply]{document: reply{LogDir: local.LogDir}}
-	err = within(working, slots, func() (err error) {
+	err = within(working, slots, func() error {
 		s.say(journal.Info, req.step(), "started, for %s", req.Run)
+		complete, err := s.fetchSubmodules(working, o.Scope, req.commit())
+		if err != nil {
+			return err
+		}
 		if req.Check != nil {
+			p.document.Portable = complete && len(req.Check.Preparation.Copy) == 0
 			p.document.Check, err = local.Check(working, *req.Check)
 			return err
 		}
@@ -64,6 +69,24 @@ func (s *shop) work(ctx context.Context, o order, pulse *pulse) (receipt, error)
 		s.say(journal.Info, req.step(), "ended")
 	}
 	return done, err
+}
+
+// fetchSubmodules reports whether the clone has all of commit's. Those that it
+// cannot get stay empty, as on the user's machine, and the checks say so.
+func (s *shop) fetchSubmodules(ctx context.Context, scope, commit string) (complete bool, err error) {
+	s.fetching.Lock()
+	defer s.fetching.Unlock()
+	absent, err := s.repo.AbsentSubmodules(ctx, commit)
+	if err != nil || len(absent) == 0 || s.unfetchable == fmt.Sprint(scope, absent) {
+		return len(absent) == 0, err
+	}
+	if err := s.repo.FetchSubmodules(ctx, commit); err != nil && ctx.Err() == nil {
+		s.say(journal.Warn, "", "%s", s.Masker.String(err.Error()))
+	}
+	if absent, err = s.repo.AbsentSubmodules(ctx, commit); len(absent) > 0 {
+		s.unfetchable = fmt.Sprint(scope, absent)
+	}
+	return len(absent) == 0, err
 }
 
 func within(ctx context.Context, slots *semaphore.Weighted, do func() error) error {

@@ -59,19 +59,23 @@ func (w *Worker) Serve(ctx context.Context, agents []string) (err error) {
 		return fault.New("Temporal at %s: %v", w.Address, err).Remedy("Give a server of version 1.31 or later, with standalone activities on.")
 	}
 
+	shops := make([]*shop, len(w.Remotes))
+	for i, url := range w.Remotes { // all of them, before it takes work for any
+		if shops[i], err = w.openShop(ctx, url); err != nil {
+			return err
+		}
+		defer shops[i].close()
+	}
+
 	ctx, stop := context.WithCancel(ctx)
 	var attending sync.WaitGroup
 	defer attending.Wait()
 	defer stop()
-	for _, url := range w.Remotes {
-		s, err := w.openShop(ctx, url)
-		if err != nil {
-			return err
-		}
-		defer s.close()
-		queue := queuePrefix(url) + w.offer.Name
+	for i, url := range w.Remotes {
+		s, queue := shops[i], queuePrefix(url)+w.offer.Name
 		poller := w.poller(ctx, queue, s)
 		if err := poller.Start(); err != nil {
+			stop() // or the other pollers would wait for their presences
 			return fmt.Errorf("poll Temporal at %s: %w", w.Address, err)
 		}
 		defer poller.Stop()

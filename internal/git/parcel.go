@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -93,6 +94,31 @@ func (r *Repo) Discard(ctx context.Context, remote, run string, names []string) 
 			specs[i] = ":" + folder + name
 		}
 		if err := r.pushRefs(ctx, remote, specs...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// RequirePush fails if a remote would refuse parcels from here. It changes nothing there.
+func (r *Repo) RequirePush(ctx context.Context, remote string) error {
+	return r.Discard(ctx, remote, "fleet", []string{"probe"})
+}
+
+// FetchSubmodules gives a Mirror clones of commit's submodules, at any depth, from
+// the addresses that commit names. It must not be called concurrently.
+func (r *Repo) FetchSubmodules(ctx context.Context, commit string) error {
+	if err := requireIDs(commit); err != nil {
+		return err
+	}
+	env := []string{"GIT_INDEX_FILE=" + filepath.Join(r.gitDir, "tewake-submodules")} // in its own, every file must count as untracked
+	for _, args := range [][]string{
+		{"read-tree", commit},
+		{"checkout-index", "--force", "--", ".gitmodules"},
+		{"submodule", "--quiet", "sync", "--recursive"},
+		{"submodule", "--quiet", "update", "--init", "--recursive", "--force"},
+	} {
+		if _, err := r.run(ctx, call{env: env, args: args, network: true}); err != nil {
 			return err
 		}
 	}

@@ -131,6 +131,7 @@ type turnData struct {
 	Commit       string
 	Invalid      string
 	Conversation struct{ Worker string }
+	Progress     struct{ Conversation struct{ Worker string } } // of one that failed
 }
 
 // stepOf returns a Step with no Name for one that is not worth showing.
@@ -171,7 +172,8 @@ func (step *Step) readTurn(s journal.Step) error {
 		return err
 	}
 	result := data.Result
-	step.Worker, step.Summary, step.Verdict, step.Findings = data.Conversation.Worker, result.Summary, result.Verdict, result.Findings
+	step.Worker = cmp.Or(data.Conversation.Worker, data.Progress.Conversation.Worker)
+	step.Summary, step.Verdict, step.Findings = result.Summary, result.Verdict, result.Findings
 	if data.Commit != "" && data.Commit != s.Input {
 		step.From, step.To = s.Input, data.Commit
 	}

@@ -71,7 +71,10 @@ func (c *checking) recall(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if news := c.checkers.unreported(absent); len(news) > 0 {
+	if news := c.checkers.unreported(absent); len(news) > 0 && c.Worker != "" {
+		c.warnings = append(c.warnings, "these submodules stay empty on the worker "+c.Worker+", which has not fetched them: "+
+			text.Some(news)+"; its output says why")
+	} else if len(news) > 0 {
 		c.warnings = append(c.warnings, "these submodules stay empty, since you have not initialised them or lack their commits: "+
 			text.Some(news)+"; `git submodule update --init --recursive` gets them")
 	}

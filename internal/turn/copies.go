@@ -28,8 +28,12 @@ func (l *Local) reviewCopies(patterns []string) (warnings []string, err error) {
 		return nil, err
 	}
 	unmatched, err := workspace.Unmatched(l.Repo, patterns)
+	where := "your checkout"
+	if l.Worker != "" {
+		where = l.Repo.Root + " on the worker " + l.Worker
+	}
 	for _, pattern := range unmatched {
-		warnings = append(warnings, fmt.Sprintf("copy: %q matches no file in your checkout; create it, or take it out of the configuration", pattern))
+		warnings = append(warnings, fmt.Sprintf("copy: %q matches no file in %s; create it, or take it out of the configuration", pattern, where))
 	}
 	return warnings, errors.Join(err, mark.Close())
 }
