@@ -75,7 +75,7 @@ func (j *Job) leaveFleet(ctx context.Context, end journal.Standing) error {
 	switch {
 	case end.State != journal.Done:
 	case j.fleet != nil:
-		err = j.fleet.Dismiss(ctx)
+		err = withdraw(ctx, j.fleet, j.run)
 	default:
 		err = j.app.dismiss(ctx, j.run)
 	}
@@ -101,7 +101,20 @@ func (a *App) dismiss(ctx context.Context, r *journal.Run) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(c.Dismiss(ctx), c.Close())
+	return errors.Join(withdraw(ctx, c, r), c.Close())
+}
+
+// withdraw leaves workers their workspaces, and so their conversations, while the
+// run may go on: a team that is stopped, or a failed run that was only verified.
+func withdraw(ctx context.Context, c *fleet.Coordinator, r *journal.Run) error {
+	ended, err := hasEnded(r)
+	if err != nil {
+		return err
+	}
+	if !ended {
+		return c.Recall(ctx)
+	}
+	return c.Dismiss(ctx)
 }
 
 func (a *App) examineFleet(ctx context.Context, c cast) Finding {

@@ -25,11 +25,10 @@ func (a *App) tidy(r *journal.Run) error {
 	if err := errors.Join(a.repo.ClearLocks(r.ID, r.Branch), a.repo.RemoveWorktree(context.Background(), anchorOf(r))); err != nil {
 		return err
 	}
-	stages, err := r.Stages()
+	ended, err := hasEnded(r)
 	if err != nil {
 		return err
 	}
-	ended := r.Cancelled || !slices.ContainsFunc(stages, func(s journal.Stage) bool { return !s.Over() })
 	leases, err := a.journal.Leases()
 	for _, l := range leases {
 		if l.Run == r.ID && (ended && (l.Holder != visitor || r.Cancelled) || !heldByAgent(l)) {
@@ -37,6 +36,12 @@ func (a *App) tidy(r *journal.Run) error {
 		}
 	}
 	return err
+}
+
+// hasEnded reports whether nothing of a run is left to resume.
+func hasEnded(r *journal.Run) (bool, error) {
+	stages, err := r.Stages()
+	return r.Cancelled || !slices.ContainsFunc(stages, func(s journal.Stage) bool { return !s.Over() }), err
 }
 
 func heldByAgent(l journal.Lease) bool {

@@ -157,6 +157,10 @@ func (w *supervisor) hinder() bool {
 	}
 	standing := journal.Standing{State: journal.Waiting, Reason: journal.ForWorker, Message: obstacle}
 	if standing != w.standing {
+		w.record(standing)
+		if err := w.Run.Write(); err != nil { // first, so that `status` agrees with the line
+			w.fault(err)
+		}
 		w.show("", journal.Warn, obstacle)
 	}
 	if waited > time.Duration(w.Config.Timeouts.Limit) {

@@ -129,7 +129,11 @@ func TestNoRefOutlastsARun(t *testing.T) {
 		t.Fatal("a reply was withdrawn while its request stood")
 	}
 
-	if err := r.coordinator().Dismiss(t.Context()); err == nil || refs() != "" { // the scripted server takes no cancellation
+	// The scripted server takes no cancellation.
+	if _ = r.coordinator().Recall(t.Context()); len(s.leases.holders(r.options.Scope)) == 0 || refs() == "" {
+		t.Error("a run that may go on has lost its workspace or its result")
+	}
+	if err := r.coordinator().Dismiss(t.Context()); err == nil || refs() != "" {
 		t.Errorf("without the server: %v, and the remote has %q", err, refs())
 	}
 	_, err := s.answer(t.Context(), late.Order, packing[reply]{})

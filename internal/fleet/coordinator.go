@@ -146,10 +146,9 @@ func (c *Coordinator) Close() error {
 	return err
 }
 
-// Dismiss is for a run that has ended. It stops the calls that a killed process
-// left, frees the run's workspaces, and deletes its refs on the remote. After an
-// error CallDir stays, and it can be done again.
-func (c *Coordinator) Dismiss(ctx context.Context) error {
+// Recall stops the calls that a killed process left. Their results and workspaces
+// stay, for a run that may go on.
+func (c *Coordinator) Recall(ctx context.Context) error {
 	notes, _ := os.ReadDir(c.CallDir) // there may be none
 	var recalls errgroup.Group
 	for _, entry := range notes {
@@ -163,7 +162,13 @@ func (c *Coordinator) Dismiss(ctx context.Context) error {
 			})
 		}
 	}
-	unstopped := recalls.Wait()
+	return recalls.Wait()
+}
+
+// Dismiss is Recall for a run that has ended. It also frees the run's workspaces, and
+// deletes its refs on the remote. After an error CallDir stays, and it can be done again.
+func (c *Coordinator) Dismiss(ctx context.Context) error {
+	unstopped := c.Recall(ctx)
 	_ = c.Release("") // which never fails
 	names, err := c.Repo.Sent(ctx, c.Remote, c.Scope)
 	if c.litter = nil; err == nil {

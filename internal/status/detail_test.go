@@ -88,6 +88,10 @@ func TestDetailFollowsARun(t *testing.T) {
 	if last := read().Steps[4]; last.Outcome != status.Stopped {
 		t.Errorf("with no process, the last step is %s", last.Outcome)
 	}
+	failed := read(turn("3", "implementer", 7, 8, `{"failure": {"kind": "crash"}, "progress": {"conversation": {"worker": "w1"}}}`))
+	if last := failed.Steps[4]; last.Outcome != status.Broke || last.Worker != "w1" {
+		t.Errorf("a turn that failed on a worker is %+v", last)
+	}
 }
 
 func TestADesignsTaskTakesSeveralStepsAtOnce(t *testing.T) {
