@@ -63,6 +63,7 @@ func BenchmarkTerminal(b *testing.B) {
 	median := func(all []time.Duration) time.Duration { return slices.Sorted(slices.Values(all))[len(all)/2] }
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(float64(median(opens).Milliseconds()), "open-ms")
+	b.ReportMetric(float64(median(cpus).Milliseconds()), "open-and-close-cpu-ms")
 	b.ReportMetric(float64(median(changes).Milliseconds()), "change-ms")
 	b.ReportMetric(float64(slices.Max(changes).Milliseconds()), "worst-change-ms")
 	b.ReportMetric(100*(cpu-median(cpus)).Seconds()/idle.Seconds(), "idle-%")

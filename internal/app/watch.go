@@ -18,8 +18,8 @@ import (
 // What the live views read. These methods, Statuses, Transcripts, Diff, Answer and
 // Feedback may be called concurrently.
 
-// lookEvery is how often a Watcher looks for a change.
-const lookEvery = 50 * time.Millisecond
+// lookEvery is how often a Watcher looks for a change. Looking is most of what an idle view costs.
+const lookEvery = 80 * time.Millisecond
 
 // Watcher follows one run, in this process or another. It is not for concurrent use.
 type Watcher struct {
@@ -29,9 +29,10 @@ type Watcher struct {
 	reader status.Reader
 	agents map[string]agent.Agent
 
-	seen   journal.Version
-	detail status.Detail
-	sizes  map[string]int64 // of the transcripts, when last read
+	seen     journal.Version
+	detail   status.Detail
+	underway []int            // the detail's steps whose transcripts may grow
+	sizes    map[string]int64 // of the transcripts, when last read
 }
 
 // Watch returns a Watcher that has read nothing yet.
@@ -42,6 +43,9 @@ func (a *App) Watch(ref string) (*Watcher, error) {
 	}
 	return &Watcher{app: a, id: r.ID, run: r}, nil
 }
+
+// ID returns the run's.
+func (w *Watcher) ID() string { return w.id }
 
 // Next returns the run's Detail: at once the first time, and from then on when it
 // may have changed. The caller may keep it.
@@ -87,15 +91,19 @@ func (w *Watcher) read() (err error) {
 	w.agents, w.sizes = newCast(w.app.repo.Root, settings.Config).agents, map[string]int64{}
 	w.detail, err = w.reader.Read(w.run)
 	w.detail.Budget = status.Budget(over(settings.Config.Budget, settings.Flags.Budget))
+	w.underway = nil
+	for i := range w.detail.Steps {
+		if step := &w.detail.Steps[i]; step.Outcome == status.Underway && w.agents[step.Agent] != nil {
+			w.underway = append(w.underway, i)
+		}
+	}
 	return err
 }
 
 // readDoing reports whether any agent is doing something new.
 func (w *Watcher) readDoing() (changed bool) {
-	for i, step := range w.detail.Steps {
-		if step.Outcome != status.Underway || w.agents[step.Agent] == nil {
-			continue
-		}
+	for _, i := range w.underway {
+		step := w.detail.Steps[i]
 		if doing := w.doing(step); doing != "" && doing != step.Doing {
 			if !changed {
 				w.detail.Steps, changed = slices.Clone(w.detail.Steps), true

@@ -20,11 +20,11 @@ it, and a run that has stopped goes on in the background once you answer it.
 Without a terminal, or with --plain, it prints lines until the run stops.`,
 		Args: expects(0, 1), ValidArgsFunction: completeRun,
 		RunE: c.inRepo(func(ctx context.Context, a *app.App, args []string) error {
-			s, err := a.Status(append(args, "last")[0])
+			w, err := a.Watch(append(args, "last")[0])
 			if err != nil {
 				return err
 			}
-			if run := s.ID; c.draws() {
+			if run := w.ID(); c.draws() {
 				_, err = c.showView(ctx, a, run, terminal.View{Resume: func() error { return resumeDetached(run) }})
 			} else {
 				err = a.Events(ctx, run, true, c.progress().Event)
@@ -32,7 +32,8 @@ Without a terminal, or with --plain, it prints lines until the run stops.`,
 			if err != nil {
 				return err
 			}
-			if s, err = a.Status(s.ID); err != nil {
+			s, err := a.Status(w.ID())
+			if err != nil {
 				return err
 			}
 			state := s.State

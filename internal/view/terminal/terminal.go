@@ -16,6 +16,9 @@ import (
 	"github.com/tewake/tewake/internal/status"
 )
 
+// framesPerSecond is low because the renderer keeps waking for half a second after each change.
+const framesPerSecond = 20
+
 // Project is the part of app.App that the view uses.
 type Project interface {
 	Root() string
@@ -57,7 +60,7 @@ func (v View) Show(ctx context.Context) (ctrlC bool, err error) {
 		profile = colorprofile.ANSI
 	}
 	m := newModel(ctx, v, first, time.Now)
-	_, err = tea.NewProgram(m, tea.WithInput(v.In), tea.WithOutput(v.Out), tea.WithColorProfile(profile), tea.WithoutSignalHandler()).Run()
+	_, err = tea.NewProgram(m, tea.WithInput(v.In), tea.WithOutput(v.Out), tea.WithColorProfile(profile), tea.WithFPS(framesPerSecond), tea.WithoutSignalHandler()).Run()
 	if err == nil {
 		err = m.err
 	}
