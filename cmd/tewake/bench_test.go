@@ -2,9 +2,7 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"runtime"
 	"syscall"
 	"testing"
@@ -16,34 +14,6 @@ import (
 	"github.com/tewake/tewake/internal/designdoc/doctest"
 	"github.com/tewake/tewake/internal/scenario"
 )
-
-// BenchmarkEightTasks takes a request to eight landed tasks, in a new repository
-// with no workspaces yet, and compares that with make doing only the sleeping.
-func BenchmarkEightTasks(b *testing.B) {
-	binary := scenario.Build(b)
-	var ours, floor time.Duration
-	var peak float64
-	for b.Loop() {
-		b.StopTimer()
-		p := scenario.Open(b, "testdata/eight.txtar")
-		p.Check(os.Chmod(filepath.Join(p.Work, "repo", "agent.sh"), 0o755))
-		floor += timed(b, exec.Command("make", "-j8", "-C", filepath.Join(p.Work, "repo")))
-
-		run := p.Command("tewake", "run", "Build eight", "--jobs", "8")
-		run.Path = binary
-		b.StartTimer()
-		ours += timed(b, run)
-		b.StopTimer()
-
-		peak = max(peak, peakMB(run))
-		if landed := p.Run("git", "rev-list", "--count", "main..tewake/0001-build-eight"); landed != "8" {
-			b.Fatalf("%s tasks landed", landed)
-		}
-		b.StartTimer()
-	}
-	b.ReportMetric(ours.Seconds()/floor.Seconds(), "x-make")
-	b.ReportMetric(peak, "peak-MB")
-}
 
 // BenchmarkDesign compares a whole design, in turns of 2 s, with its critical path:
 // the requirements, waves A and B, the shared screen documents, the screens, wave
@@ -91,7 +61,7 @@ func peakMB(ended *exec.Cmd) float64 {
 	return peak / 1e6
 }
 
-func timed(b *testing.B, cmd *exec.Cmd) time.Duration {
+func timed(b testing.TB, cmd *exec.Cmd) time.Duration {
 	began := time.Now()
 	if out, err := cmd.CombinedOutput(); err != nil {
 		b.Fatalf("%v\n%s", err, out)

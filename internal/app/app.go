@@ -78,7 +78,24 @@ func (a *App) Statuses() ([]status.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	all := make([]status.Run, len(runs))
+	return statusesOf(runs)
+}
+
+// Current is Statuses without the ended runs before the newest twenty, which it counts.
+func (a *App) Current() (current []status.Run, others int, err error) {
+	j, err := a.stored()
+	if j == nil {
+		return nil, 0, err
+	}
+	runs, others, err := j.Current(20)
+	if err == nil {
+		current, err = statusesOf(runs)
+	}
+	return current, others, err
+}
+
+func statusesOf(runs []*journal.Run) (all []status.Run, err error) {
+	all = make([]status.Run, len(runs))
 	for i, r := range runs {
 		if all[i], err = status.Of(r); err != nil {
 			return nil, err

@@ -65,8 +65,8 @@ func completeRun(cmd *cobra.Command, args []string, _ string) (runs []cobra.Comp
 	if err != nil {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
-	defer a.Close()        //nolint:errcheck // only read
-	all, _ := a.Statuses() // a shell has no place for the error
+	defer a.Close()          //nolint:errcheck // only read
+	all, _, _ := a.Current() // a shell has no place for the error
 	for _, s := range all {
 		runs = append(runs, cobra.CompletionWithDesc(s.ID, string(s.State)))
 	}

@@ -21,39 +21,47 @@ func (c *cli) overview(cmd *cobra.Command, _ []string) error {
 	if _, err := git.Open(cmd.Context(), "."); !c.json && errors.As(err, new(*fault.Input)) {
 		return cmd.Help()
 	}
-	return c.inRepo(func(_ context.Context, a *app.App, _ []string) error { return c.showAll(a, plain.Printer.Overview) })(cmd, nil)
+	return c.inRepo(func(_ context.Context, a *app.App, _ []string) error {
+		return c.showRuns(a, false, plain.Printer.Overview)
+	})(cmd, nil)
 }
 
 func (c *cli) status() *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "status [RUN]",
-		Short: "Show where a run stands, or list them all",
+		Short: "Show where a run stands, or list the runs",
 		Args:  expects(0, 1), ValidArgsFunction: completeRun,
-		RunE: c.inRepo(c.showStatus),
 	}
-}
-
-func (c *cli) showStatus(_ context.Context, a *app.App, args []string) error {
-	if len(args) > 0 {
+	all := cmd.Flags().Bool("all", false, "list old runs that have ended too, as --json does")
+	cmd.RunE = c.inRepo(func(_ context.Context, a *app.App, args []string) error {
+		if len(args) == 0 {
+			return c.showRuns(a, *all, plain.Printer.Runs)
+		}
 		s, err := a.Status(args[0])
 		if err != nil {
 			return err
 		}
 		return show(c.streams, s, plain.Printer.Run)
-	}
-	return c.showAll(a, plain.Printer.Runs)
+	})
+	return cmd
 }
 
-func (c *cli) showAll(a *app.App, draw func(plain.Printer, []status.Run)) error {
-	all, err := a.Statuses()
+func (c *cli) showRuns(a *app.App, all bool, draw func(p plain.Printer, runs []status.Run, others int)) (err error) {
+	var runs []status.Run
+	others := 0
+	if all || c.json {
+		runs, err = a.Statuses()
+	} else {
+		runs, others, err = a.Current()
+	}
 	if err != nil {
 		return err
 	}
-	return show(c.streams, all, func(p plain.Printer, all []status.Run) {
-		if len(all) == 0 {
+	return show(c.streams, runs, func(p plain.Printer, runs []status.Run) {
+		if len(runs) == 0 {
 			p.Line("No runs yet. Start one with `tewake run \"what to do\"`, or see `tewake --help`.")
 		} else {
-			draw(p, all)
+			draw(p, runs, others)
 		}
 	})
 }

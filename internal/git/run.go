@@ -83,6 +83,9 @@ func (r *Repo) exec(ctx context.Context, dir string, locate []string, c call) (s
 	cmd.Env = slices.Concat(Environ(), fixedEnv, r.env, c.env)
 	// In a group of its own, git is out of reach of the terminal's Ctrl-C.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	if !c.finish && !c.network {
+		endWithParent(cmd.SysProcAttr)
+	}
 	if c.network && os.Getenv("SSH_ASKPASS") == "" { // there, a prompt of ssh's would stop it for good
 		cmd.Env = append(cmd.Env, "SSH_ASKPASS=false", "SSH_ASKPASS_REQUIRE=force")
 	} else if c.network {

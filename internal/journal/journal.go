@@ -13,6 +13,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"sync"
 
 	_ "modernc.org/sqlite" // the driver
 )
@@ -25,6 +26,9 @@ var ErrNone = errors.New("no journal")
 type Journal struct {
 	db  *sql.DB
 	dir string
+
+	preparing  sync.Mutex
+	statements map[string]*sql.Stmt
 }
 
 const fileName = "journal.db"
@@ -62,7 +66,7 @@ func open(dir string) (*Journal, error) {
 	// One connection queues this process's writers in Go, where waiting is
 	// cheaper than in SQLite's sleeping busy handler.
 	db.SetMaxOpenConns(1)
-	j := &Journal{db: db, dir: dir}
+	j := &Journal{db: db, dir: dir, statements: map[string]*sql.Stmt{}}
 	if err := j.migrate(); err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
 	}

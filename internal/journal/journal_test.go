@@ -156,3 +156,33 @@ func TestEntriesOfOneCallAreStoredTogether(t *testing.T) {
 type broken struct{}
 
 func (broken) write(*sql.Tx, int) error { return errors.New("broken") }
+
+func TestCurrentLeavesOutOnlyOldRunsThatHaveEnded(t *testing.T) {
+	j, err := Create(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer j.Close() //nolint:errcheck // a test's
+	stand := func(r *Run, state State) error { return r.Write(Stage{Seq: 1, Standing: Standing{State: state}}) }
+	for _, end := range []func(*Run) error{
+		func(r *Run) error { return stand(r, Done) },
+		func(r *Run) error { return stand(r, Failed) },
+		(*Run).Cancel,
+		func(r *Run) error { return errors.Join(stand(r, Done), r.Post(Message{Kind: Feedback})) },
+		func(r *Run) error { return stand(r, Done) },
+	} {
+		r, lock, err := j.Begin(NewRun{Slug: "x"})
+		if err != nil || end(r) != nil {
+			t.Fatal("store a run:", err)
+		}
+		lock.Release()
+	}
+	runs, others, err := j.Current(1)
+	var numbers []int
+	for _, r := range runs {
+		numbers = append(numbers, r.Number)
+	}
+	if !slices.Equal(numbers, []int{2, 4, 5}) || others != 2 || err != nil {
+		t.Errorf("runs %v and %d others, %v", numbers, others, err)
+	}
+}

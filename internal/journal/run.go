@@ -81,6 +81,18 @@ func (j *Journal) Begin(n NewRun) (*Run, *Lock, error) {
 // Runs returns every run, oldest first.
 func (j *Journal) Runs() ([]*Run, error) { return j.runs(`ORDER BY number`) }
 
+// Current returns the newest runs and all earlier ones that may have something left to
+// do, oldest first, and how many that leaves out.
+func (j *Journal) Current(newest int) (runs []*Run, others int, err error) {
+	runs, err = j.runs(`WHERE number IN (SELECT number FROM runs ORDER BY number DESC LIMIT ?) OR NOT cancelled AND number IN
+		(SELECT run FROM stages WHERE state NOT IN (?, ?) UNION SELECT run FROM inbox WHERE kind = ?) ORDER BY number`, newest, Done, Outdated, Feedback)
+	if err != nil {
+		return nil, 0, err
+	}
+	all, err := first(list(j, itself[int], `SELECT count(*) FROM runs`))
+	return runs, all - len(runs), err
+}
+
 // Find returns the run that ref names: its ID, its number, or "last".
 func (j *Journal) Find(ref string) (*Run, error) {
 	var found []*Run

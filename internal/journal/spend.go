@@ -39,12 +39,13 @@ type Total struct {
 }
 
 // Total returns what the run has consumed.
-func (r *Run) Total() (t Total, err error) {
-	err = r.j.db.QueryRow(`SELECT coalesce(sum(turns), 0),
+func (r *Run) Total() (Total, error) {
+	return first(list(r.j, func(t *Total) []any {
+		return []any{&t.Turns, &t.Input, &t.Cached, &t.Output, &t.USD, &t.Equivalent, &t.Counted, &t.Priced}
+	}, `SELECT coalesce(sum(turns), 0),
 			coalesce(sum(input), 0), coalesce(sum(cached), 0), coalesce(sum(output), 0), total(usd), total(usd * subscription),
 			coalesce(sum(turns) FILTER (WHERE input NOT NULL), 0), coalesce(sum(turns) FILTER (WHERE usd NOT NULL), 0)
-		FROM spend WHERE run = ?`, r.Number).Scan(&t.Turns, &t.Input, &t.Cached, &t.Output, &t.USD, &t.Equivalent, &t.Counted, &t.Priced)
-	return t, wrap(err)
+		FROM spend WHERE run = ?`, r.Number))
 }
 
 // Add counts s into t.

@@ -36,9 +36,25 @@ func (j *Journal) transact(f func(*sql.Tx) error) error {
 	return wrap(tx.Commit())
 }
 
+// prepared spares a query its parsing, which takes longer than most of them do.
+func (j *Journal) prepared(query string) (*sql.Stmt, error) {
+	j.preparing.Lock()
+	defer j.preparing.Unlock()
+	if statement := j.statements[query]; statement != nil {
+		return statement, nil
+	}
+	statement, err := j.db.Prepare(query)
+	j.statements[query] = statement
+	return statement, err
+}
+
 // list returns a value for each row. fields gives the places to scan one into.
 func list[T any](j *Journal, fields func(*T) []any, query string, args ...any) ([]T, error) {
-	rows, err := j.db.Query(query, args...)
+	statement, err := j.prepared(query)
+	if err != nil {
+		return nil, wrap(err)
+	}
+	rows, err := statement.Query(args...)
 	if err != nil {
 		return nil, wrap(err)
 	}

@@ -89,9 +89,7 @@ func (r *Run) StepsAfter(row int64, again []int64, kinds ...StepKind) ([]Row, er
 }
 
 // Begun reports whether any step is stored inside the scope with that key.
-func (r *Run) Begun(scope string) (begun bool, err error) {
+func (r *Run) Begun(scope string) (bool, error) {
 	// '0' is the byte after '/'.
-	err = r.j.db.QueryRow(`SELECT EXISTS (SELECT 1 FROM steps WHERE run = ? AND key > ? AND key < ?)`,
-		r.Number, scope+"/", scope+"0").Scan(&begun)
-	return begun, wrap(err)
+	return first(list(r.j, itself[bool], `SELECT EXISTS (SELECT 1 FROM steps WHERE run = ? AND key > ? AND key < ?)`, r.Number, scope+"/", scope+"0"))
 }

@@ -10,8 +10,8 @@ import (
 )
 
 // Overview prints the runs by what they need of the user, newest first, each with
-// why it has stopped and its next command.
-func (p Printer) Overview(runs []status.Run) {
+// why it has stopped and its next command. others counts the ended runs that are left out.
+func (p Printer) Overview(runs []status.Run, others int) {
 	const mostEnded = 5
 	groups := []struct {
 		heading string
@@ -37,10 +37,16 @@ func (p Printer) Overview(runs []status.Run) {
 		for _, r := range own[:len(own)-more] {
 			p.brief(r)
 		}
-		if more > 0 {
-			p.line(span{faint, fmt.Sprintf("  and %d more, which `tewake status` lists", more)})
+		if i == len(groups)-1 {
+			p.others("  ", more+others)
 		}
 		p.line()
+	}
+}
+
+func (p Printer) others(indent string, n int) {
+	if n > 0 {
+		p.line(span{faint, fmt.Sprintf("%sand %d more, which `tewake status --all` lists", indent, n)})
 	}
 }
 

@@ -119,8 +119,9 @@ func (p Printer) Question(q status.Question) {
 
 func indented(s string) string { return "  " + strings.ReplaceAll(s, "\n", "\n  ") }
 
-// Runs prints a line for each run, with the first command that leads on.
-func (p Printer) Runs(runs []status.Run) {
+// Runs prints a line for each run, with the first command that leads on. others
+// counts the ended runs that are left out.
+func (p Printer) Runs(runs []status.Run, others int) {
 	rows := [][]span{{{faint, "RUN"}, {faint, "STATE"}, {faint, "TASKS"}, {faint, "STARTED"}, {faint, "NEXT"}}}
 	for _, r := range runs {
 		next := ""
@@ -135,6 +136,7 @@ func (p Printer) Runs(runs []status.Run) {
 		})
 	}
 	p.table("", rows)
+	p.others("", others)
 }
 
 func landed(r status.Run) (n int) {

@@ -1,0 +1,6 @@
+package git
+
+import "syscall"
+
+// endWithParent has no means on macOS.
+func endWithParent(*syscall.SysProcAttr) {}
