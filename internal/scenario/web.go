@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -51,7 +52,7 @@ func browse(ts *testscript.TestScript, _ bool, args []string) {
 	out, body := ts.Stdout(), bufio.NewReader(reply.Body)
 	for line := fmt.Sprintln("status", reply.StatusCode); ; {
 		_, _ = io.WriteString(out, line) // a buffer
-		if err == io.EOF || line == "\n" && reply.Header.Get("Content-Type") == "text/event-stream" {
+		if errors.Is(err, io.EOF) || line == "\n" && reply.Header.Get("Content-Type") == "text/event-stream" {
 			return
 		}
 		ts.Check(err)
