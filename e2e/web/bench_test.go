@@ -58,23 +58,42 @@ func largeRun(t testing.TB, p project) *journal.Run {
 // painted waits for the next frame.
 var painted = chromedp.Evaluate[chromedp.Void]("new Promise(done => requestAnimationFrame(() => setTimeout(done)))", chromedp.EvalAwaitPromise)
 
+// meter returns a function that tells the processor time of the page's main thread since.
+func (b browser) meter() func() time.Duration {
+	must(chromedp.Call(b.ctx, performance.Enable, performance.EnableParams{TimeDomain: "threadTicks"}))(b.t)
+	return func() (used time.Duration) {
+		for _, m := range must(chromedp.Call(b.ctx, performance.GetMetrics, struct{}{}))(b.t).Metrics {
+			if m.Name == "TaskDuration" {
+				used = time.Duration(m.Value * float64(time.Second))
+			}
+		}
+		must(chromedp.Call(b.ctx, performance.Disable, struct{}{}))(b.t)
+		return used
+	}
+}
+
 // BenchmarkOpen is from asking a view that has read nothing to the painted page.
+// The processor times, tewake's with its start, depend less on what else the machine does.
 func BenchmarkOpen(b *testing.B) {
 	p, tab := newProject(b), newBrowser(b)
 	largeRun(b, p)
 	for _, view := range []string{"tasks", "timeline", "steps"} {
 		b.Run(view, func(b *testing.B) {
+			var page, tewake time.Duration
 			for b.Loop() {
 				b.StopTimer()
 				url, stop := p.ui()
 				tab.do(chromedp.Navigate("about:blank"))
+				used := tab.meter()
 				b.StartTimer()
 				tab.do(chromedp.Navigate(url+"&run=1&view="+view), painted)
 				b.StopTimer()
+				page, tewake = page+used(), tewake+stop()
 				tab.sees("#figures", "5000 steps")
-				stop()
 				b.StartTimer()
 			}
+			b.ReportMetric(float64(page.Milliseconds())/float64(b.N), "cpu-ms-page")
+			b.ReportMetric(float64(tewake.Milliseconds())/float64(b.N), "cpu-ms-tewake")
 		})
 	}
 }
@@ -113,17 +132,13 @@ func BenchmarkIdle(b *testing.B) {
 	open := func() (stop func() time.Duration) {
 		url, end := p.ui()
 		tab.do(chromedp.Navigate(url+"&run=1"), chromedp.Sleep(time.Second))
-		return func() time.Duration { used := end(); return used.UserTime() + used.SystemTime() }
+		return end
 	}
 	opening, stop := open()(), open()
-	must(chromedp.Call(tab.ctx, performance.Enable, performance.EnableParams{TimeDomain: "threadTicks"}))(b)
+	used := tab.meter()
 	for b.Loop() {
 		time.Sleep(time.Minute)
 	}
-	for _, m := range must(chromedp.Call(tab.ctx, performance.GetMetrics, struct{}{}))(b).Metrics {
-		if m.Name == "TaskDuration" {
-			b.ReportMetric(100*m.Value/b.Elapsed().Seconds(), "%core-page")
-		}
-	}
+	b.ReportMetric(100*float64(used())/float64(b.Elapsed()), "%core-page")
 	b.ReportMetric(100*float64(stop()-opening)/float64(b.Elapsed()), "%core-tewake")
 }

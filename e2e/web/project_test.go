@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/tewake/tewake/internal/git/gittest"
 )
@@ -83,22 +84,23 @@ func (p project) release(task string) {
 	}
 }
 
-// ui starts the view, and returns its address and a function that ends it.
-func (p project) ui() (url string, stop func() *os.ProcessState) {
+// ui starts the view, and returns its address and a function that ends it and
+// tells its processor time.
+func (p project) ui() (url string, stop func() time.Duration) {
 	cmd := p.command("ui", "--json")
 	cmd.Stderr = p.t.Output()
 	out := must(cmd.StdoutPipe())(p.t)
 	if err := cmd.Start(); err != nil {
 		p.t.Fatal(err)
 	}
-	stop = func() *os.ProcessState {
+	stop = func() time.Duration {
 		if cmd.ProcessState == nil {
 			_ = cmd.Process.Signal(os.Interrupt) // Wait tells
 			if err := cmd.Wait(); err != nil {
 				p.t.Errorf("tewake ui: %v", err)
 			}
 		}
-		return cmd.ProcessState
+		return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	}
 	p.t.Cleanup(func() { stop() })
 	var address struct{ URL string }
