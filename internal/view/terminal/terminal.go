@@ -17,7 +17,7 @@ import (
 )
 
 // framesPerSecond is low because the renderer keeps waking for half a second after each change.
-const framesPerSecond = 20
+const framesPerSecond = 15
 
 // Project is the part of app.App that the view uses.
 type Project interface {
