@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -55,12 +56,12 @@ func (r *Repo) deltas(ctx context.Context, from, to string) ([]delta, error) {
 	if err := requireIDs(from, to); err != nil || from == to {
 		return nil, err
 	}
-	out, err := r.git(ctx, "diff-tree", "-r", "-z", "--raw", "--no-renames", "--no-abbrev", "--ignore-submodules=none", from, to, "--")
-	if err != nil {
+	var out strings.Builder
+	if err := r.diffTree(ctx, &out, "-z", "--raw", "--no-renames", "--no-abbrev", from, to); err != nil {
 		return nil, err
 	}
 	var deltas []delta
-	for rest := records(out); len(rest) >= 2; rest = rest[2:] {
+	for rest := records(out.String()); len(rest) >= 2; rest = rest[2:] {
 		fields := strings.Fields(rest[0]) // old mode, new mode, old ID, new ID, status
 		if len(fields) != 5 {
 			return nil, fmt.Errorf("git diff-tree: unexpected record %q", rest[0])
@@ -101,9 +102,36 @@ func (r *Repo) Diff(ctx context.Context, w io.Writer, from, to string, opt DiffO
 	if opt.Color {
 		color = "--color=always"
 	}
-	_, err := r.run(ctx, call{stdout: w, config: []string{"diff.suppressBlankEmpty=false"}, args: []string{
-		"diff-tree", "-r", form, color, "--find-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none",
-		"--src-prefix=a/", "--dst-prefix=b/", from, to, "--",
-	}})
+	return r.diffTree(ctx, w, form, color, "--find-renames", "--no-ext-diff", "--no-textconv", "--src-prefix=a/", "--dst-prefix=b/", from, to)
+}
+
+// diffTree remembers output that is small, since each reviewer of a change is given it.
+func (r *Repo) diffTree(ctx context.Context, w io.Writer, args ...string) error {
+	key := strings.Join(args, " ")
+	if known, ok := r.diffs.get(key); ok {
+		_, err := io.WriteString(w, known)
+		return err
+	}
+	var kept smallOutput
+	_, err := r.run(ctx, call{
+		stdout: io.MultiWriter(w, &kept), config: []string{"diff.suppressBlankEmpty=false"},
+		args: slices.Concat([]string{"diff-tree", "-r", "--ignore-submodules=none"}, args, []string{"--"}),
+	})
+	if err == nil && kept.size == len(kept.all) {
+		r.diffs.put(key, string(kept.all), len(key)+kept.size)
+	}
 	return err
+}
+
+// smallOutput keeps all that is written to it, unless that is much.
+type smallOutput struct {
+	all  []byte
+	size int
+}
+
+func (o *smallOutput) Write(p []byte) (int, error) {
+	if o.size += len(p); o.size <= 128<<10 {
+		o.all = append(o.all, p...)
+	}
+	return len(p), nil
 }

@@ -36,12 +36,13 @@ type Repo struct {
 	trees      cache[string]  // by commit
 	listings   cache[listing] // by tree
 	blobs      cache[string]  // by blob
+	diffs      cache[string]  // by the arguments of diff-tree
 	submodules submoduleCache
 }
 
 func newRepo(program string) *Repo {
 	r := &Repo{program: program}
-	r.trees.limit, r.listings.limit, r.blobs.limit = 1<<14, 1<<16, 1<<22
+	r.trees.limit, r.listings.limit, r.blobs.limit, r.diffs.limit = 1<<14, 1<<16, 1<<22, 1<<21
 	r.submodules.names, r.submodules.clones = map[string]map[string]string{}, map[string]*Repo{}
 	return r
 }
