@@ -69,7 +69,7 @@ func Clean(pattern string) (string, error) {
 	const remedy = "Write it relative to the project's root, such as src/main.go or src/**."
 	cleaned := trim(pattern)
 	switch {
-	case strings.TrimSpace(pattern) == "":
+	case pattern == "" || strings.TrimSpace(cleaned) == "":
 		return "", fault.New("a path is empty").Remedy(remedy)
 	case strings.ContainsFunc(pattern, unicode.IsControl):
 		return "", fault.New("the path %q holds a control character", pattern).Remedy(remedy)

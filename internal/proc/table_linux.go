@@ -41,8 +41,13 @@ const (
 
 func readStat(pid int) (stat, bool) {
 	data, err := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+	s, ok := parseStat(data)
+	return s, ok && err == nil
+}
+
+func parseStat(data []byte) (stat, bool) {
 	s := stat(strings.Fields(string(data[bytes.LastIndexByte(data, ')')+1:])))
-	return s, err == nil && len(s) > statStart-statState
+	return s, len(s) > statStart-statState
 }
 
 func (s stat) number(field int) uint64 {

@@ -2,6 +2,7 @@ package remote
 
 import (
 	"net/url"
+	"path"
 	"strings"
 
 	"github.com/tewake/tewake/internal/forge"
@@ -16,17 +17,20 @@ type Address struct {
 // ParseAddress reads a URL or git's user@host:path. It reports false for a path
 // on this machine.
 func ParseAddress(remote string) (Address, bool) {
-	if host, path, ok := strings.Cut(remote, ":"); ok && !strings.Contains(host, "/") && !strings.HasPrefix(path, "//") {
-		remote = "ssh://" + host + "/" + path
+	if host, dir, ok := strings.Cut(remote, ":"); ok && !strings.Contains(host, "/") && !strings.HasPrefix(dir, "//") {
+		remote = "ssh://" + host + "/" + dir
 	}
 	u, err := url.Parse(remote)
 	if err != nil || u.Hostname() == "" {
 		return Address{}, false
 	}
-	parts := strings.FieldsFunc(u.Path, func(r rune) bool { return r == '/' })
+	parts := strings.FieldsFunc(strings.TrimSuffix(path.Clean("/"+u.Path), "/.git"), func(r rune) bool { return r == '/' })
 	if len(parts) < 2 {
 		return Address{}, false
 	}
 	owner, name := parts[len(parts)-2], strings.TrimSuffix(parts[len(parts)-1], ".git")
+	if strings.Trim(name, ".") == "" {
+		return Address{}, false
+	}
 	return Address{strings.ToLower(u.Hostname()), u.Port(), forge.Repo{Owner: owner, Name: name}}, true
 }

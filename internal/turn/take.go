@@ -85,6 +85,7 @@ func (l *Local) converse(ctx context.Context, ws *workspace.Workspace, req Reque
 		Procs: l.Procs, Env: l.env(ws), Timeout: req.Timeout, Idle: req.Idle, Transcript: transcript,
 		Began: func(c agent.Conversation) { began(Conversation{c, req.Agent, ws.Name, l.Worker}) },
 	})
+	response = response.Bounded()
 	res.Usage = response.Usage
 	if response.Conversation.ID != "" {
 		res.Conversation.Conversation = response.Conversation
@@ -94,7 +95,8 @@ func (l *Local) converse(ctx context.Context, ws *workspace.Workspace, req Reque
 		res.Warnings = append(res.Warnings, "a call was denied: "+l.Masker.String(call))
 	}
 	if failure, ok := errors.AsType[*agent.Failure](err); ok {
-		res.Failure = &agent.Failure{Kind: failure.Kind, Message: l.Masker.String(failure.Message), ResetsAt: failure.ResetsAt}
+		res.Failure = failure.Bounded()
+		res.Failure.Message = l.Masker.String(failure.Message)
 		return nil
 	}
 	if err != nil {

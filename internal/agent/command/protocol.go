@@ -111,7 +111,7 @@ func count(n *float64) int64 {
 	if n == nil {
 		return 0
 	}
-	return int64(max(*n, 0))
+	return agent.TokenCount(*n)
 }
 
 type failure struct {

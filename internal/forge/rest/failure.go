@@ -22,6 +22,8 @@ const (
 	maxCause = 500 // terminal cells
 	// defaultWait is what GitHub asks for after a limit that names no time.
 	defaultWait = time.Minute
+	// maxWait is further off than any limit ends. A later time is a mistake.
+	maxWait = 366 * 24 * time.Hour
 	// maxSkew is how far the forge's clock may seem off before that is allowed for.
 	maxSkew = 5 * time.Second
 )
@@ -121,6 +123,14 @@ func (e *StatusError) kind() forge.ErrorKind {
 
 // reset returns when a rate limit ends, by this machine's clock.
 func reset(h http.Header, now time.Time) time.Time {
+	if at := namedReset(h, now); at.Sub(now).Abs() < maxWait {
+		return at
+	}
+	return now.Add(defaultWait)
+}
+
+// namedReset returns zero if the headers name no time.
+func namedReset(h http.Header, now time.Time) time.Time {
 	var skew time.Duration
 	if date, err := http.ParseTime(h.Get("Date")); err == nil && now.Sub(date).Abs() > maxSkew {
 		skew = now.Sub(date)
@@ -135,5 +145,5 @@ func reset(h http.Header, now time.Time) time.Time {
 	if at, err := strconv.ParseInt(h.Get("X-RateLimit-Reset"), 10, 64); err == nil && h.Get("X-RateLimit-Remaining") == "0" {
 		return time.Unix(at, 0).Add(skew)
 	}
-	return now.Add(defaultWait)
+	return time.Time{}
 }
