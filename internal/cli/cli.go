@@ -45,6 +45,11 @@ func Main(args []string, stdin, stdout, stderr *os.File) int {
 	return c.exit(ctx, err)
 }
 
+// Commands returns the tree of commands, to be described and not run.
+func Commands() *cobra.Command {
+	return (&cli{streams: newStreams(os.Stdin, os.Stdout, os.Stderr)}).root()
+}
+
 // interruptible returns a context that the first signal ends. A second one
 // kills the process, which a run survives too.
 func interruptible() (context.Context, context.CancelFunc) {

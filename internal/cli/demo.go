@@ -120,7 +120,7 @@ func (c *cli) demoCommand(cmd *cobra.Command, scene demo.Scene, jobs func() rehe
 			}
 		}
 		err = c.conclude(outcome)
-		c.progress().Line("\nThe sample project is kept for you to look around. After `go install ./cmd/tewake`,\nthose commands work there:\n  cd %s", project)
+		c.progress().Line("\nThe sample project is kept for you to look around. With tewake on your PATH,\nthose commands work there:\n  cd %s", project)
 		if c.draws() {
 			c.progress().Line("  tewake watch   # the view again, with each step's transcript, report and diff")
 		}

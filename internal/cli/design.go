@@ -31,7 +31,7 @@ sends faults back to their owners. BRIEF may be "-" for standard input.`,
 	f.StringVar(&file, "file", "", "read the brief from a `file`")
 	f.StringVar(&req.Out, "out", "", "the documents' `folder` (default docs)")
 	f.StringVar(&req.Stack, "stack", "", "your `choices`, such as backend=Go,database=auto, in place of the question")
-	f.StringVar(&req.Mode, "mode", "", "`greenfield` or brownfield (default: brownfield if there is code or a design)")
+	f.StringVar(&req.Mode, "mode", "", "the `mode`: greenfield or brownfield (default: brownfield if there is code or a design)")
 	f.BoolVar(&req.Dirty, "dirty", false, "include your uncommitted code")
 	return c.jobCommand(cmd, func(ctx context.Context, a *app.App, args []string, opts app.Options) (_ *app.Job, err error) {
 		if req.Text, err = c.readText(args, file); err != nil {
@@ -59,7 +59,7 @@ exit code is 1 unless the gate would pass.`,
   tewake check-docs design --impact ENT-User`,
 		Args: expects(0, 1),
 	}
-	cmd.Flags().StringVar(&format, "format", "text", "`text`, or github for annotations in GitHub Actions")
+	cmd.Flags().StringVar(&format, "format", "text", "the `format`: text, or github for annotations in GitHub Actions")
 	cmd.Flags().BoolVar(&matrix, "matrix", false, "print each requirement against its screens, APIs, entities and tests")
 	cmd.Flags().StringVar(&impact, "impact", "", "list what a change to this `ID` reaches")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -8,8 +8,14 @@ import (
 	"github.com/tewake/tewake/internal/view/plain"
 )
 
-// version is the module's version, as the go command stamped it.
+// released is the version of a release archive, which the linker sets.
+var released string
+
+// version is the release's version, or the module's as the go command stamped it.
 func version() string {
+	if released != "" {
+		return released
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
 		return info.Main.Version
 	}

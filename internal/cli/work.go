@@ -20,7 +20,7 @@ func (c *cli) jobCommand(cmd *cobra.Command, plan func(context.Context, *app.App
 	f.SortFlags = false
 	f.StringVar(&opts.Agent, "agent", "", "the `agent` for every role: claude, codex, copilot, gemini, opencode, or one that you defined")
 	f.StringVar(&opts.Model, "model", "", "the `model` for every role")
-	f.IntVarP(&opts.Jobs, "jobs", "j", 0, "how many turns run at once (default 4, or all that a fleet can take)")
+	f.IntVarP(&opts.Jobs, "jobs", "j", 0, "run this `number` of turns at once (default 4, or all that a fleet can take)")
 	f.Float64Var(&opts.Budget.USD, "budget-usd", 0, "stop once the run has cost this many `dollars` in all")
 	f.Int64Var(&opts.Budget.Tokens, "budget-tokens", 0, "stop once the run has used this many `tokens` in all")
 	f.IntVar(&opts.Budget.Turns, "budget-turns", 0, "stop once the run has taken this many `turns` in all (default 300)")

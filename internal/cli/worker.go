@@ -41,6 +41,6 @@ the remote can run commands here. SIGTERM or Ctrl-C lets it finish what it has.`
 	f.StringVar(&opts.Temporal, "temporal", "", "the Temporal server's `host:port` (default: fleet.temporal of your own tewake.yaml)")
 	f.StringArrayVar(&opts.Remotes, "remote", nil, "the `URL` of a git remote to serve; repeat it for more")
 	f.StringArrayVar(&opts.Agents, "agent", nil, "an `agent` to serve; repeat it for more (default: all that are installed)")
-	f.IntVarP(&opts.Jobs, "jobs", "j", 0, "how many turns run at once (default 4)")
+	f.IntVarP(&opts.Jobs, "jobs", "j", 0, "run this `number` of turns at once (default 4)")
 	return cmd
 }

@@ -84,6 +84,8 @@ func (t turn) play() (result, error) {
 		return t.reflect(), nil
 	}
 	switch t.Role {
+	case "probe":
+		return result{Summary: "The script answers."}, nil
 	case "explorer":
 		return result{Summary: "Each conversion is a function in lib/, with its tests in test/."}, nil
 	case "planner":
