@@ -28,6 +28,9 @@ func FuzzClean(f *testing.F) {
 // Two tasks that may both change a file must never run at the same time.
 func FuzzOverlap(f *testing.F) {
 	f.Add("src/*.go", "src/a*", "src/a.go")
+	f.Add("app", "ap[/pid]", "app/[id]/page.tsx")
+	f.Add("a[!x]b", "a/b", "a/b")
+	f.Add(`a\/b`, "a/b", "a/b")
 	f.Add("{a/b,c}", "a", "a/b/c")
 	f.Add("app/[id]/page.tsx", "app/*/page.ts?", "app/[id]/page.tsx")
 	f.Add("app/[id]/*", "app/[id]", "app/[id]/page.tsx")

@@ -32,7 +32,7 @@ func overlap(p, q string) bool {
 		x, restP, _ := strings.Cut(p, "/")
 		y, restQ, _ := strings.Cut(q, "/")
 		switch {
-		case opensBrace(x) || opensBrace(y):
+		case spansFolders(x) || spansFolders(y):
 			return true
 		case x == "**" || y == "**":
 			x, y = path.Base(p), path.Base(q)
@@ -45,17 +45,30 @@ func overlap(p, q string) bool {
 	return true
 }
 
-// opensBrace reports whether name begins alternatives that span folders, as
-// in {a/b,c}, after which two patterns cannot be compared name by name.
-func opensBrace(name string) bool {
-	return strings.IndexByte(name, '{') >= 0 && strings.Count(name, "{") != strings.Count(name, "}")
+// spansFolders reports whether name begins something that may hold a slash, as
+// {a/b,c} and [!a] do, after which two patterns cannot be compared name by name.
+func spansFolders(name string) bool {
+	if !strings.ContainsAny(name, `[{\`) {
+		return false
+	}
+	for i := range len(name) {
+		rest, opens := strings.CutPrefix(name[i:], "[")
+		if !opens {
+			continue
+		}
+		// Where the class holds an escape, its end is not plain to see.
+		if class, _, closed := strings.Cut(rest, "]"); closed && (strings.Contains(class, `\`) || matches("["+class+"]", "/")) {
+			return true
+		}
+	}
+	return !Valid(name)
 }
 
 // isFileName reports whether name has an extension, which .github and v1.2
 // have not.
 func isFileName(name string) bool {
 	dot := strings.LastIndexByte(name, '.')
-	if dot <= 0 || dot == len(name)-1 || opensBrace(name) {
+	if dot <= 0 || dot == len(name)-1 || spansFolders(name) {
 		return false
 	}
 	first := name[dot+1]
