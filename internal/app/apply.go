@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -46,7 +45,10 @@ func (a *App) Apply(ctx context.Context, ref string) (Applied, error) {
 	if err != nil {
 		return Applied{}, err
 	}
-	if err := cmp.Or(a.repo.RequireVersion(ctx), a.upToDate(ctx, r)); err != nil {
+	if err := a.repo.RequireVersion(ctx); err != nil {
+		return Applied{}, err
+	}
+	if err := a.upToDate(ctx, r); err != nil {
 		return Applied{}, err
 	}
 	applied, err := a.apply(ctx, r)

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -42,7 +41,10 @@ func visitFile(r *journal.Run, workspace string) string {
 
 func (v visited) save() error {
 	data, _ := json.Marshal(v) // only strings
-	return cmp.Or(os.MkdirAll(filepath.Dir(v.file), 0o700), os.WriteFile(v.file, data, 0o600))
+	if err := os.MkdirAll(filepath.Dir(v.file), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(v.file, data, 0o600)
 }
 
 // visits returns the notes whose workspaces the run still holds.
@@ -82,7 +84,10 @@ func (a *App) edits(ctx context.Context, r *journal.Run, v visited) (none engine
 		return none, err
 	}
 	to, err := a.repo.Graft(ctx, snap.Commit, v.From)
-	return engine.Range{From: v.From, To: to}, cmp.Or(err, a.repo.Pin(ctx, r.ID, to))
+	if err != nil {
+		return none, err
+	}
+	return engine.Range{From: v.From, To: to}, a.repo.Pin(ctx, r.ID, to)
 }
 
 // takeEdits hands a locked run what the user has changed in the workspaces that they visited.

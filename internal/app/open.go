@@ -167,8 +167,11 @@ func (v *Visit) mark(ctx context.Context, cast cast, pool *workspace.Pool, ws *w
 	if err != nil {
 		return err
 	}
+	if err := a.repo.Pin(ctx, r.ID, snap.Commit); err != nil {
+		return err
+	}
 	v.note.From = snap.Commit
-	return cmp.Or(a.repo.Pin(ctx, r.ID, snap.Commit), v.note.save())
+	return v.note.save()
 }
 
 // lease returns the task's own, or else the visitor's.

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -116,11 +115,17 @@ func (a *App) Verify(ctx context.Context, ref string, opts Options) (*Job, error
 	if _, ok := standingTeam(stages); ok && len(opts.Then) > 0 {
 		return nil, fault.New("--then: %s has a team, which ships its work itself", r.ID).Remedy("Verify it alone, and go on with `tewake resume %d`.", r.Number)
 	}
-	if opts.Then, err = follow(verifyCommand, opts.Then); cmp.Or(built(r), err) != nil {
-		return nil, cmp.Or(built(r), err)
+	if err := built(r); err != nil {
+		return nil, err
+	}
+	if opts.Then, err = follow(verifyCommand, opts.Then); err != nil {
+		return nil, err
 	}
 	p, err := readPins(r)
-	if err = cmp.Or(err, a.upToDate(ctx, r)); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	if err := a.upToDate(ctx, r); err != nil {
 		return nil, err
 	}
 	commands := slices.Concat([]string{verifyCommand}, opts.Then)

@@ -32,7 +32,10 @@ func (a *App) Ship(ctx context.Context, ref string, opts Options) (*Job, error) 
 
 func (a *App) ship(ctx context.Context, r *journal.Run, opts Options) (*Job, error) {
 	p, err := readPins(r)
-	if err = cmp.Or(err, a.upToDate(ctx, r)); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	if err := a.upToDate(ctx, r); err != nil {
 		return nil, err
 	}
 	if head, err := a.head(ctx, r); err != nil {

@@ -19,8 +19,11 @@ func (a *App) Sync(ctx context.Context, ref, base string, opts Options) (*Job, e
 	if _, ok := standingTeam(stages); ok {
 		return nil, fault.New("%s has a team, which merges the base in when its pull request conflicts", r.ID).Remedy("Let it go on with `tewake resume %d`.", r.Number)
 	}
-	if opts.Then, err = follow(runCommand, opts.Then); cmp.Or(built(r), err) != nil {
-		return nil, cmp.Or(built(r), err)
+	if err := built(r); err != nil {
+		return nil, err
+	}
+	if opts.Then, err = follow(runCommand, opts.Then); err != nil {
+		return nil, err
 	}
 	p, err := readPins(r)
 	if err != nil {

@@ -139,7 +139,7 @@ func (c *Coordinator) try(ctx context.Context, p packing[request], n need, hear 
 	}
 	c.discard(made.Order.in(), made.Order.out())
 	if err != nil || got.Turn.Failure != nil || req == nil {
-		return got, made.Worker, cmp.Or(err, os.RemoveAll(note))
+		return got, made.Worker, cmp.Or(err, os.RemoveAll(note)) // the call is over, lost or not
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()

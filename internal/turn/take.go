@@ -130,5 +130,8 @@ func (l *Local) snapshot(ctx context.Context, ws *workspace.Workspace, req Reque
 	default:
 		res.Commit = snap.Commit
 	}
-	return cmp.Or(l.Repo.Pin(ctx, l.Run, snap.Commit), ws.Leave(snap.Commit))
+	if err := l.Repo.Pin(ctx, l.Run, snap.Commit); err != nil {
+		return err
+	}
+	return ws.Leave(snap.Commit)
 }

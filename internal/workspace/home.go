@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -66,7 +65,10 @@ func claim(dir, state string, repo *git.Repo) error {
 	for _, name := range borrowers {
 		err = errors.Join(err, pool.WriteFile(name, []byte(filepath.Join(repo.CommonDir, "objects")+"\n"), 0o644))
 	}
-	return cmp.Or(err, ownerOf(dir).set(state))
+	if err != nil { // a pool that has its owner is not claimed again
+		return err
+	}
+	return ownerOf(dir).set(state)
 }
 
 // Cache returns tewake's folder in the user's cache.

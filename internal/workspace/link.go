@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -37,9 +36,19 @@ func (w *Workspace) NoteHooks(ctx context.Context) error {
 	case folder != "":
 		return w.hooks.add(folder)
 	case hasHooks(installed): // as pre-commit and lefthook do it
-		return errors.Join(removeAll(w.keptHooks()), os.Rename(installed, w.keptHooks()), w.hooks.add(w.keptHooks()))
+		return w.keepHooks(installed)
 	}
 	return nil
+}
+
+func (w *Workspace) keepHooks(installed string) error {
+	if err := removeAll(w.keptHooks()); err != nil {
+		return err
+	}
+	if err := os.Rename(installed, w.keptHooks()); err != nil {
+		return err
+	}
+	return w.hooks.add(w.keptHooks())
 }
 
 func (w *Workspace) keptHooks() string { return w.Scratch + "-hooks" }

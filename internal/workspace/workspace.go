@@ -62,7 +62,10 @@ func (w *Workspace) Holds(commit string) bool {
 // Leave records a pinned snapshot as accounted for, so that later edits by hand
 // can be told from it.
 func (w *Workspace) Leave(snapshot string) error {
-	return cmp.Or(w.left.remove(), w.left.add(snapshot))
+	if err := w.left.remove(); err != nil {
+		return err
+	}
+	return w.left.add(snapshot)
 }
 
 // Left returns what Leave recorded since the last Checkout, or else that Checkout's commit.
