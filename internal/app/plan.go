@@ -78,8 +78,8 @@ func (a *App) planPath(out string) (string, error) {
 	} else if err != nil && !os.IsNotExist(err) {
 		return "", fault.New("the plan cannot be written: %v", err).Remedy(remedy)
 	}
-	if filepath.Base(given) == "discussion.md" {
-		return "", fault.New("discussion.md is the name of the file that is written beside the plan").Remedy(remedy)
+	if filepath.Base(given) == plan.DiscussionFile {
+		return "", fault.New("%s is the name of the file that is written beside the plan", plan.DiscussionFile).Remedy(remedy)
 	}
 	return a.userFile(given)
 }

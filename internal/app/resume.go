@@ -129,12 +129,7 @@ func (a *App) Verify(ctx context.Context, ref string, opts Options) (*Job, error
 		return nil, err
 	}
 	commands := slices.Concat([]string{verifyCommand}, opts.Then)
-	return a.continuation(ctx, r, p, opts, commands, func(stages []journal.Stage) ([]journal.Stage, int) {
-		if last := stages[len(stages)-1]; last.Command == verifyCommand && !last.Over() && last.State != journal.Failed {
-			return redirect(stages, last.Seq, opts.Then), last.Seq
-		}
-		return withStage(stages, commands), len(stages) + 1
-	})
+	return a.continuation(ctx, r, p, opts, commands, goingOn(commands, func(last journal.Stage) bool { return last.State != journal.Failed }))
 }
 
 func (a *App) continuable(ref string, opts Options) (*journal.Run, []journal.Stage, error) {
@@ -155,9 +150,8 @@ func (a *App) continuable(ref string, opts Options) (*journal.Run, []journal.Sta
 	return r, stages, err
 }
 
-// continuation returns a job on a run that exists. Once the run is locked,
-// restage returns its stages as they should be, and the first to carry out.
-func (a *App) continuation(ctx context.Context, r *journal.Run, p pinned, opts Options, commands []string, restage func([]journal.Stage) ([]journal.Stage, int)) (*Job, error) {
+// continuation returns a job on a run that exists.
+func (a *App) continuation(ctx context.Context, r *journal.Run, p pinned, opts Options, commands []string, restage restage) (*Job, error) {
 	job, err := a.job(ctx, p, opts, commands)
 	if err != nil {
 		return nil, err
@@ -205,3 +199,17 @@ func (a *App) head(ctx context.Context, r *journal.Run) (string, error) {
 	return "", fault.New("the branch %s has been deleted", r.Branch).
 		Remedy("Bring it back with `git branch %s %s`.", r.Branch, intents[len(intents)-1].Commit)
 }
+
+// goingOn returns the restage of a job that carries out commands. The run's last
+// stage goes on if it is an unfinished one of the first command, and fits.
+func goingOn(commands []string, fits func(last journal.Stage) bool) restage {
+	return func(stages []journal.Stage) ([]journal.Stage, int) {
+		if last := stages[len(stages)-1]; last.Command == commands[0] && !last.Over() && fits(last) {
+			return redirect(stages, last.Seq, commands[1:]), last.Seq
+		}
+		return withStage(stages, commands), len(stages) + 1
+	}
+}
+
+// restage returns the stages of a locked run as they should be, and the first to carry out.
+type restage func([]journal.Stage) (stages []journal.Stage, first int)

@@ -46,12 +46,7 @@ func (a *App) ship(ctx context.Context, r *journal.Run, opts Options) (*Job, err
 	commands := slices.Concat([]string{shipCommand}, opts.Then)
 	same := p.request.Release == opts.Release
 	p.request.Release = opts.Release
-	return a.continuation(ctx, r, p, opts, commands, func(stages []journal.Stage) ([]journal.Stage, int) {
-		if last := stages[len(stages)-1]; last.Command == shipCommand && !last.Over() && same {
-			return redirect(stages, last.Seq, opts.Then), last.Seq
-		}
-		return withStage(stages, commands), len(stages) + 1
-	})
+	return a.continuation(ctx, r, p, opts, commands, goingOn(commands, func(journal.Stage) bool { return same }))
 }
 
 func delivers(commands []string) bool {

@@ -41,10 +41,5 @@ func (a *App) Sync(ctx context.Context, ref, base string, opts Options) (*Job, e
 	same := p.request.Sync == next
 	p.request.Sync = next
 	commands := slices.Concat([]string{syncCommand}, opts.Then)
-	return a.continuation(ctx, r, p, opts, commands, func(stages []journal.Stage) ([]journal.Stage, int) {
-		if last := stages[len(stages)-1]; last.Command == syncCommand && !last.Over() && same {
-			return redirect(stages, last.Seq, opts.Then), last.Seq
-		}
-		return withStage(stages, commands), len(stages) + 1
-	})
+	return a.continuation(ctx, r, p, opts, commands, goingOn(commands, func(journal.Stage) bool { return same }))
 }

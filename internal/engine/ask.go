@@ -107,3 +107,12 @@ func (s *Scope) answerAtHand(q journal.Question, ahead string) (Answer, bool) {
 	s.must(err)
 	return answer, answer.Seq != 0
 }
+
+// Who returns how a question names a role at its work, and the ID of its task.
+// task may be nil.
+func Who(role string, task *Task) (who, taskID string) {
+	if task == nil {
+		return "The " + role, ""
+	}
+	return "The " + role + " of task " + task.ID, task.ID
+}

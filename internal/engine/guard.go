@@ -178,12 +178,8 @@ func (g *guard) settle(r role.Spec, task *Task, e exchange, last bool) (commit, 
 }
 
 func (g *guard) ask(r role.Spec, task *Task, e exchange) Answer {
-	q := journal.Question{Kind: journal.OutOfScope, Options: []string{Approve, Reject}, Default: Approve}
-	who := "The " + r.Name
-	if task != nil {
-		q.Task = task.ID
-		who += " of task " + task.ID
-	}
+	who, taskID := Who(r.Name, task)
+	q := journal.Question{Kind: journal.OutOfScope, Task: taskID, Options: []string{Approve, Reject}, Default: Approve}
 	var lines []string
 	for _, f := range e.Scope.Contested {
 		why := "not in the approved plan"

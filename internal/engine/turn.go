@@ -159,12 +159,9 @@ func invalid[R role.Result](in Input[R], e *exchange) string {
 
 // askAfterFailure returns the user's retry or skip.
 func (s *Scope) askAfterFailure(r role.Spec, task *Task, failure *agent.Failure, mayRetry bool) Answer {
-	q := journal.Question{Kind: journal.AgentFailure, Options: []string{Retry, Skip, Abort}}
-	who, skip := "The "+r.Name, "skip goes on without this turn; "
-	if task != nil {
-		q.Task = task.ID
-		who += " of task " + task.ID
-	}
+	who, taskID := Who(r.Name, task)
+	q := journal.Question{Kind: journal.AgentFailure, Task: taskID, Options: []string{Retry, Skip, Abort}}
+	skip := "skip goes on without this turn; "
 	switch {
 	case r.Essential && task != nil:
 		skip = "skip leaves the task out; "

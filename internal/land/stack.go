@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
+
+	"github.com/tewake/tewake/internal/text"
 )
 
 // Stack is where a task starts, or starts again. The task works from Tip, and
@@ -49,7 +51,7 @@ func (q *Queue) Stack(ctx context.Context, below []Change, own *Change) (Stack, 
 			return Stack{}, err
 		}
 		if len(s.Conflicts) > 0 {
-			s.Carries = appendNew(s.Carries, c.ids())
+			s.Carries = text.Union(s.Carries, c.ids())
 			continue
 		}
 		c.Base, c.Commit = s.Base, s.Tip
@@ -59,7 +61,7 @@ func (q *Queue) Stack(ctx context.Context, below []Change, own *Change) (Stack, 
 		if err := q.push(ctx, &s, *own); err != nil {
 			return Stack{}, err
 		}
-		s.Carries = appendNew(s.Carries, own.Carries)
+		s.Carries = text.Union(s.Carries, own.Carries)
 	}
 	if s.Tip != head {
 		if err := q.repo.Pin(ctx, q.run, s.Tip); err != nil {
@@ -82,15 +84,6 @@ func (q *Queue) push(ctx context.Context, s *Stack, c Change) error {
 	if s.Tip, err = q.repo.Extend(ctx, s.Tip, merged.Tree, c.Message); err != nil {
 		return fmt.Errorf("commit change %s: %w", c.ID, err)
 	}
-	s.Conflicts = appendNew(s.Conflicts, merged.Conflicts)
+	s.Conflicts = text.Union(s.Conflicts, merged.Conflicts)
 	return nil
-}
-
-func appendNew(list, items []string) []string {
-	for _, item := range items {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
 }

@@ -44,16 +44,15 @@ func (d *design) approved() bool {
 			about = append(about, d.set.Files[name])
 		}
 	}
-	answer := s.Ask(engine.Question{About: text.Digest(about...), Question: journal.Question{
-		Kind: journal.Approval, Options: []string{engine.Approve, engine.Revise, engine.Reject}, Default: engine.Approve, File: path.Join(d.Out, designdoc.UserStories),
-		Text: prompts.Render("approve", struct {
-			Out       string
-			FRs, NFRs int
-			Changes   designdoc.Changes
-			Revised   bool
-			Project   designdoc.Project
-		}{d.Out, len(d.set.Requirements()), len(d.set.Live(designdoc.NFR)), d.set.Since(d.original), d.original.Files.Any(), d.project}),
-	}})
+	q := steps.Approval(prompts.Render("approve", struct {
+		Out       string
+		FRs, NFRs int
+		Changes   designdoc.Changes
+		Revised   bool
+		Project   designdoc.Project
+	}{d.Out, len(d.set.Requirements()), len(d.set.Live(designdoc.NFR)), d.set.Since(d.original), d.original.Files.Any(), d.project}), true)
+	q.File = path.Join(d.Out, designdoc.UserStories)
+	answer := s.Ask(engine.Question{Question: q, About: text.Digest(about...)})
 	if answer.Option == engine.Reject {
 		s.Cancel("the requirements were rejected; what was written stays in " + d.Out)
 	}

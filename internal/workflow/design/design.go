@@ -6,7 +6,6 @@ import (
 	"github.com/tewake/tewake/internal/designdoc"
 	"github.com/tewake/tewake/internal/engine"
 	"github.com/tewake/tewake/internal/journal"
-	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/workflow/steps"
 )
 
@@ -83,7 +82,7 @@ func open(s *engine.Scope, brief string, opts Options, language string) *design 
 		Options: opts, s: s, brief: brief, language: language, commit: s.Base(), set: &designdoc.Set{},
 		theirs: map[string]edits{}, owed: map[string][]debt{}, attempts: map[string]int{},
 	}
-	d.headings = engine.Do(s, "language", func(*engine.Scope) string { return text.Language(brief, language) })
+	d.headings = steps.Language(s, brief, language)
 	s.SetTasks(Tasks(opts.Mode))
 	d.exchange(nil)
 	d.original, d.project.Mode = d.set, opts.Mode

@@ -73,16 +73,11 @@ func (t *team) adopt(file engine.Imported) (problems []string) {
 }
 
 func (t *team) askForApproval(problems []string) engine.Answer {
-	q := journal.Question{
-		Kind: journal.Approval, File: t.published, Options: []string{engine.Approve, engine.Revise, engine.Reject},
-		Text: prompts.Render("approve", struct {
-			Path     string
-			Tasks    []planfile.Task
-			Problems []string
-		}{t.published, t.tasks, problems}),
-	}
-	if len(problems) == 0 {
-		q.Default = engine.Approve
-	}
+	q := steps.Approval(prompts.Render("approve", struct {
+		Path     string
+		Tasks    []planfile.Task
+		Problems []string
+	}{t.published, t.tasks, problems}), len(problems) == 0)
+	q.File = t.published
 	return t.s.Ask(engine.Question{Question: q, About: text.Digest(t.document)})
 }

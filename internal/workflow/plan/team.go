@@ -8,7 +8,6 @@ import (
 	"github.com/tewake/tewake/internal/engine"
 	"github.com/tewake/tewake/internal/planfile"
 	"github.com/tewake/tewake/internal/role"
-	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/workflow/steps"
 )
 
@@ -42,7 +41,7 @@ type member struct {
 
 func newTeam(s *engine.Scope, request, out, language string) *team {
 	t := &team{s: s, request: request, out: out, project: project{s.Files(s.Base()), s.Paths(s.Base())}}
-	t.language = engine.Do(s, "language", func(*engine.Scope) string { return text.Language(request, language) })
+	t.language = steps.Language(s, request, language)
 	seat := func(spec role.Spec) *member {
 		desk := &steps.Desk{Workspace: spec.Name, Language: language}
 		return &member{spec: spec, desk: desk, judge: steps.Appoint(desk, playing[role.Judgement](spec, "review-N.md"))}
@@ -73,7 +72,7 @@ func (t *team) decisions() []steps.Decision { return t.writer.desk.Decisions }
 
 func (t *team) decide(question, answer string) {
 	for _, desk := range t.desks() {
-		desk.Decisions = append(desk.Decisions, steps.Decision{Question: question, Answer: answer})
+		desk.Note(question, answer)
 	}
 }
 

@@ -38,7 +38,7 @@ func (r *Release) LeaveOut(s *engine.Scope, mend steps.Mender) string {
 	}
 	s.Remark("left out, as files that are never committed: %s", text.Some(paths))
 	c := steps.Begin(s, s.NewID("leave-out"), nil)
-	c.Message = steps.CommitMessage("Leave out private files", "", "Tewake-Run: "+s.RunID())
+	c.Message = steps.CommitMessage(s, "Leave out private files", "")
 	c.Commit = engine.Git(s, "restore", c.Commit, func(ctx context.Context, repo *git.Repo) (string, error) {
 		return s.Pin(repo.Restore(ctx, c.Commit, public, paths))
 	})

@@ -17,6 +17,7 @@ import (
 	"github.com/tewake/tewake/internal/role"
 	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/toolchain"
+	"github.com/tewake/tewake/internal/workflow/steps"
 )
 
 // Description is the part of a result that words a pull request.
@@ -32,7 +33,7 @@ func (d Description) Filled(result role.Account, title string) Description {
 
 // Describe returns the request for the words of the pull request, at head.
 func (r *Release) Describe(s *engine.Scope, head string) Draft {
-	files := []engine.File{{Name: "run.diff", Diff: &engine.Range{From: s.Origin(), To: head}}}
+	files := []engine.File{steps.RunDiff(s, head)}
 	template := pullTemplate(s.Files(head))
 	if template != "" {
 		files = append(files, engine.File{Name: "template.md", Text: template})

@@ -95,7 +95,7 @@ func (r *Release) Adopt(s *engine.Scope, sent Sent, mend steps.Mender) {
 		return
 	}
 	s.Say(journal.Warn, "a hook changed %s; checking that too", text.Some(s.Changed(sent.source, sent.changed)))
-	message := steps.CommitMessage("Take in what the hooks changed", "", "Tewake-Run: "+s.RunID())
+	message := steps.CommitMessage(s, "Take in what the hooks changed", "")
 	steps.Merging(s, message, "", engine.Range{From: sent.source, To: sent.changed}).Settle(s, mend)
 }
 

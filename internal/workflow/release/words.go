@@ -33,7 +33,7 @@ func (r *Release) draft(s *engine.Scope, from, head string, paths []string) Draf
 			Refusal []steps.Evidence
 		}{log, r.last.refusal}),
 		Files: append([]engine.File{
-			{Name: "change.diff", Diff: &engine.Range{From: from, To: head}}, {Name: "files.txt", Text: strings.Join(paths, "\n") + "\n"},
+			steps.ChangeDiff(from, head), {Name: "files.txt", Text: strings.Join(paths, "\n") + "\n"},
 		}, steps.FilesOf(r.last.refusal)...),
 	}
 }

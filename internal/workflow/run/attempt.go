@@ -74,7 +74,7 @@ func (t *task) takeEdits() bool {
 }
 
 func (t *task) describe() {
-	t.change.Message = steps.CommitMessage(t.Title, t.claim.Summary, "Tewake-Run: "+t.s.RunID(), "Tewake-Task: "+t.ID,
+	t.change.Message = steps.CommitMessage(t.s, t.Title, t.claim.Summary, "Tewake-Task: "+t.ID,
 		steps.ImplementsTrailer(steps.Implemented(t.Task, t.run.plan.Implements)))
 }
 
@@ -162,7 +162,7 @@ func (t *task) refactor() {
 func (t *task) review(j *steps.Judge) bool {
 	review := t.change.Review(t.s, j, steps.Submission{
 		Purpose: prompts.Render("judge-task", t.view()), Checks: t.checks,
-		Files: append(t.run.plan.Files(), engine.File{Name: "implementer.md", Text: steps.Document(steps.Implementer.Name, t.claim.Account)}),
+		Files: append(t.run.plan.Files(), t.claim.File()),
 	})
 	if review.Skipped {
 		return true
@@ -216,9 +216,7 @@ func (t *task) fail() (end outcome, over bool) {
 	case Replan:
 		return outcome{Replan: &failure{t.ID, view.Cause, answer.Text}}, true
 	}
-	if answer.Text != "" {
-		t.desk.Decisions = append(t.desk.Decisions, steps.Decision{Question: "The task failed. How should it go on?", Answer: answer.Text})
-	}
+	t.desk.NoteComment("The task failed. How should it go on?", answer)
 	if !diagnosis.Skipped {
 		change.Evidence = append(change.Evidence, steps.Evidence{
 			Gist:  prompts.Render("diagnosis-gist", view),

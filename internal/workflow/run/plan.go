@@ -46,10 +46,10 @@ func makePlan(s *engine.Scope, req Request, language string) steps.Plan {
 		}
 		if answer.Option == engine.Approve {
 			p.Approved = answer.Channel != journal.ByYes
-			p.note("The plan is approved. Is there anything to add?", answer)
+			desk.NoteComment("The plan is approved. Is there anything to add?", answer)
 			break
 		}
-		p.note("What should change in the plan?", answer)
+		desk.NoteComment("What should change in the plan?", answer)
 		objection = p.draft(objection)
 	}
 	s.Release(desk.Workspace)
@@ -134,18 +134,6 @@ type approvalView struct {
 }
 
 func (p *planning) ask(objection *steps.Review) engine.Answer {
-	q := journal.Question{
-		Kind: journal.Approval, Options: []string{engine.Approve, engine.Revise, engine.Reject},
-		Text: prompts.Render("approve-plan", approvalView{p.s.Folder() + "/" + PlanFile, p.Tasks, objection}),
-	}
-	if objection == nil {
-		q.Default = engine.Approve
-	}
+	q := steps.Approval(prompts.Render("approve-plan", approvalView{p.s.Folder() + "/" + PlanFile, p.Tasks, objection}), objection == nil)
 	return p.s.Ask(engine.Question{Question: q, About: planfile.Digest(p.Tasks)})
-}
-
-func (p *planning) note(question string, answer engine.Answer) {
-	if answer.Text != "" {
-		p.desk.Decisions = append(p.desk.Decisions, steps.Decision{Question: question, Answer: answer.Text})
-	}
 }

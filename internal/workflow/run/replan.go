@@ -85,7 +85,7 @@ func (b *build) replan(s *engine.Scope, in engine.Interruption[outcome]) *build 
 func (b *build) consult(s *engine.Scope, view replanView) {
 	desk := &steps.Desk{Workspace: s.Key(), Language: b.language, Decisions: slices.Clip(b.plan.Decisions)}
 	for _, words := range view.Feedback {
-		desk.Decisions = append(desk.Decisions, steps.Decision{Question: "What should change?", Answer: words})
+		desk.Note("What should change?", words)
 	}
 	view.States = s.TaskStates()
 	var result replanResult
@@ -101,17 +101,13 @@ func (b *build) consult(s *engine.Scope, view replanView) {
 		if !b.Confirm {
 			break
 		}
-		answer := s.Ask(engine.Question{About: planfile.Digest(planResult(result).tasks()), Question: journal.Question{
-			Kind: journal.Approval, Options: []string{engine.Approve, engine.Revise, engine.Reject}, Default: engine.Approve, Text: prompts.Render("approve-replan", result),
-		}})
+		answer := s.Ask(engine.Question{About: planfile.Digest(planResult(result).tasks()), Question: steps.Approval(prompts.Render("approve-replan", result), true)})
 		if answer.Option == engine.Reject {
 			s.Release(desk.Workspace)
 			b.renew(changedTasks(b.plan.Tasks, b.plan.Tasks, view.failed(), s.TaskStates()))
 			return
 		}
-		if answer.Text != "" {
-			desk.Decisions = append(desk.Decisions, steps.Decision{Question: "What should change in the plan?", Answer: answer.Text})
-		}
+		desk.NoteComment("What should change in the plan?", answer)
 		if answer.Option == engine.Approve {
 			break
 		}

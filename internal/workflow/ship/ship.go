@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/tewake/tewake/internal/engine"
-	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/workflow/release"
 	"github.com/tewake/tewake/internal/workflow/steps"
@@ -32,11 +31,12 @@ func Ship(s *engine.Scope, req release.Request) {
 			break
 		}
 		if round%rounds == 0 {
-			sent.Evidence = append(sent.Evidence, p.askToRetry(s, head, sent)...)
+			answer := steps.AskToRetry(s, head, prompts.Render("cannot-ship", sent), "the work could not be shipped")
+			sent.Evidence = append(sent.Evidence, steps.Advice(answer)...)
 		}
 		if r.Adopt(s, sent, debug); len(sent.Evidence) > 0 {
 			fix := steps.Begin(s, s.NewID("fix"), nil)
-			fix.Message, fix.Evidence = steps.CommitMessage("Mend what kept the work from shipping", "", "Tewake-Run: "+s.RunID()), sent.Evidence
+			fix.Message, fix.Evidence = steps.CommitMessage(s, "Mend what kept the work from shipping", ""), sent.Evidence
 			fix.Settle(s, debug)
 		}
 	}
@@ -93,10 +93,4 @@ func (p *shipping) wordPull(s *engine.Scope, head string, d release.Draft) relea
 		Prompt: d.Prompt + "\n\n" + prompts.Render("request", p.Text), Files: slices.Concat(d.Files, p.plan.Files()), Commit: head,
 	}).Result
 	return words.Filled(words.Account, p.Title)
-}
-
-func (p *shipping) askToRetry(s *engine.Scope, head string, sent release.Sent) []steps.Evidence {
-	return steps.Advice(s.Decide(engine.Question{About: head, Question: journal.Question{
-		Kind: journal.GateFailure, Options: []string{engine.Retry, engine.Abort}, Text: prompts.Render("cannot-ship", sent),
-	}}, "the work could not be shipped"))
 }

@@ -130,9 +130,7 @@ func (c *Change) Settle(s *engine.Scope, mend Mender) land.Landing {
 			}
 		}
 		if tries == most {
-			answer := s.Decide(engine.Question{About: c.Commit, Question: journal.Question{
-				Kind: journal.GateFailure, Options: []string{engine.Retry, engine.Abort}, Text: requests.Render("cannot-land", c),
-			}}, "a change could not be landed")
+			answer := AskToRetry(s, c.Commit, requests.Render("cannot-land", c), "a change could not be landed")
 			c.Evidence, tries = append(c.Evidence, Advice(answer)...), 0
 		}
 		if len(c.Evidence) > 0 {
@@ -168,7 +166,7 @@ func (c *Change) Resolved(s *engine.Scope) bool {
 
 // Diff returns the change as an input file.
 func (c *Change) Diff() engine.File {
-	return engine.File{Name: "change.diff", Diff: &engine.Range{From: c.Stack.Base, To: c.Commit}}
+	return ChangeDiff(c.Stack.Base, c.Commit)
 }
 
 // Review has j review the change. A review that holds it back becomes its

@@ -55,11 +55,3 @@ func FileChecks(s *engine.Scope, folder string, report check.Report) {
 		s.Report(path.Join(folder, name, "result-N.md"), requests.Render("check", result))
 	}
 }
-
-// Advice returns the comment of an answer, if it has one, for a role's next turn.
-func Advice(answer engine.Answer) []Evidence {
-	if answer.Text == "" {
-		return nil
-	}
-	return []Evidence{{Gist: "The user says: " + answer.Text}}
-}

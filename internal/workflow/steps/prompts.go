@@ -7,6 +7,7 @@ import (
 	"sync"
 	"text/template"
 
+	"github.com/tewake/tewake/internal/engine"
 	"github.com/tewake/tewake/internal/planfile"
 	"github.com/tewake/tewake/internal/role"
 	"github.com/tewake/tewake/internal/text"
@@ -82,4 +83,10 @@ const Judging = "judging"
 // Document returns a result's summary and report as a Markdown file.
 func Document(title string, result role.Account) string {
 	return strings.TrimSpace("# "+title+"\n\n"+result.Summary+"\n\n"+result.Report) + "\n"
+}
+
+// Language returns that of the headings which code writes for a request: en or
+// ja. It is stored, so a resumed run keeps it.
+func Language(s *engine.Scope, request, configured string) string {
+	return engine.Do(s, "language", func(*engine.Scope) string { return text.Language(request, configured) })
 }

@@ -28,7 +28,7 @@ func (j *Judge) Read(s *engine.Scope, work engine.Range, declared []role.ExtraFi
 	view := submissionView{sub, declared, s.Audit(work.From, work.To), work.From == work.To}
 	return j.Review(s, engine.Input[role.Judgement]{
 		Prompt: requests.Render("submission", view),
-		Files:  slices.Concat([]engine.File{{Name: "change.diff", Diff: &work}}, sub.Files, FilesOf(CheckEvidence(sub.Checks, ""))),
+		Files:  slices.Concat([]engine.File{ChangeDiff(work.From, work.To)}, sub.Files, FilesOf(CheckEvidence(sub.Checks, ""))),
 		Commit: work.To,
 	})
 }

@@ -70,13 +70,10 @@ func ask(s *engine.Scope, questions []asked) (decisions []Decision) {
 	}
 	all := make([]engine.Question, len(questions))
 	for i, q := range questions {
-		put := journal.Question{Kind: journal.FromAgent, Options: q.Options, Default: leaveItToYou}
+		who, taskID := engine.Who(q.role, q.task)
+		put := journal.Question{Kind: journal.FromAgent, Task: taskID, Options: q.Options, Default: leaveItToYou}
 		if len(q.Options) > 0 {
 			put.Default = q.Options[0]
-		}
-		who := "The " + q.role
-		if q.task != nil {
-			put.Task, who = q.task.ID, who+" of task "+q.task.ID
 		}
 		put.Text = strings.TrimSpace(fmt.Sprintf("%s asks: %s\n%s", who, q.Text, q.Background))
 		all[i] = engine.Question{Question: put}

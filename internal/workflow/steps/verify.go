@@ -2,7 +2,6 @@ package steps
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/tewake/tewake/internal/check"
 	"github.com/tewake/tewake/internal/engine"
@@ -62,7 +61,7 @@ type verification struct {
 func (v *verification) mended() bool { return v.fix.Commit != v.fix.Stack.Base }
 
 func (v *verification) inputs(commit string) []engine.File {
-	return append([]engine.File{{Name: "run.diff", Diff: &engine.Range{From: v.s.Origin(), To: commit}}}, v.files...)
+	return append([]engine.File{RunDiff(v.s, commit)}, v.files...)
 }
 
 // inspect runs the checks and the scan at once, and reports whether both are clean.
@@ -137,17 +136,12 @@ func (v *verification) debug() bool {
 		return false
 	}
 	fix.Take(reply.Commit, reply.Declared)
-	fix.Message = CommitMessage("Mend what verification found", v.cause, "Tewake-Run: "+s.RunID())
+	fix.Message = CommitMessage(s, "Mend what verification found", v.cause)
 	return true
 }
 
 func (v *verification) ask() {
-	answer := v.s.Decide(engine.Question{About: v.fix.Commit, Question: journal.Question{
-		Kind: journal.GateFailure, Options: []string{engine.Retry, engine.Abort},
-		Text: requests.Render("verify-failed", debugView{Cause: v.cause, Evidence: v.fix.Evidence}),
-	}}, "verification failed")
-	if comment := strings.TrimSpace(answer.Text); comment != "" {
-		v.desk.Decisions = append(v.desk.Decisions, Decision{Question: "Verification failed. How should it go on?", Answer: comment})
-	}
+	question := requests.Render("verify-failed", debugView{Cause: v.cause, Evidence: v.fix.Evidence})
+	v.desk.NoteComment("Verification failed. How should it go on?", AskToRetry(v.s, v.fix.Commit, question, "verification failed"))
 	v.fix.Rebase(v.s)
 }

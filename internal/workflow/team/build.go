@@ -90,7 +90,7 @@ func (w *work) implement(s *engine.Scope, c *steps.Change, writes engine.Writes)
 		if w.step != nil {
 			implemented = steps.Implemented(*w.step, w.req.Implements)
 		}
-		c.Message = steps.CommitMessage(w.title, reply.Summary, "Tewake-Run: "+s.RunID(), steps.ImplementsTrailer(implemented))
+		c.Message = steps.CommitMessage(s, w.title, reply.Summary, steps.ImplementsTrailer(implemented))
 	}
 	return ok
 }

@@ -48,7 +48,7 @@ func (w *work) word(s *engine.Scope, head string, commits release.Draft) release
 	if w.Release.Proposes() {
 		pull = w.Release.Describe(s, head)
 	}
-	files := append(slices.Concat(commits.Files, pull.Files), engine.File{Name: "implementer.md", Text: steps.Document(implementer.Name, w.claim.Account)})
+	files := append(slices.Concat(commits.Files, pull.Files), w.claim.File())
 	words := w.manage(s, head, pull.Prompt+"\n\n"+commits.Prompt+"\n\n"+prompts.Render("purpose", w.view()), files)
 	if w.Words = words.Description; w.Release.Pull.Number == 0 {
 		w.Words = words.Filled(words.Account, w.req.Title)
@@ -111,7 +111,7 @@ func (w *work) readFailures(s *engine.Scope, head string, failed []remote.Failur
 			Files: []engine.File{{Name: name + ".md", Text: report}, {Name: name + ".log", Copy: job.Log, Text: job.Excerpt}},
 		})
 	}
-	files := append(steps.FilesOf(evidence), engine.File{Name: "change.diff", Diff: &engine.Range{From: w.from, To: head}})
+	files := append(steps.FilesOf(evidence), steps.ChangeDiff(w.from, head))
 	if reading := w.manage(s, head, prompts.Render("read-ci", evidence), files); reading.Summary != "" {
 		evidence = append(evidence, steps.Evidence{
 			Gist:  prompts.Render("reading-gist", reading.Summary),

@@ -127,7 +127,7 @@ func (t *team) consult(s *engine.Scope, request string, points []point) opinion 
 	member := steps.Seat(t.Desks[reviewer.Name], role.Role[opinion]{Spec: spec})
 	reply := member.Consult(s, engine.Input[opinion]{
 		Prompt: t.heading(reviewer.Name) + prompts.Render(request, workView{Request: t.req.Text, Points: points}),
-		Files:  append(t.plan.Files(), engine.File{Name: "run.diff", Diff: &engine.Range{From: s.Origin(), To: head}}), Commit: head,
+		Files:  append(t.plan.Files(), steps.RunDiff(s, head)), Commit: head,
 	})
 	if t.confer(s); !reply.Skipped {
 		member.File(s, steps.Document(spec.Name, reply.Result.Account)+"\n"+prompts.Render("remarks", reply.Result.Points))

@@ -82,7 +82,7 @@ func (t *team) ciFails() bool { return t.Release.CI == journal.CIFailed }
 // decide tells the whole team what the user has settled.
 func (t *team) decide(question, answer string) {
 	for _, desk := range t.Desks {
-		desk.Decisions = append(desk.Decisions, steps.Decision{Question: question, Answer: answer})
+		desk.Note(question, answer)
 	}
 }
 

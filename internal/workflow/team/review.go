@@ -22,9 +22,9 @@ func (w *work) review(s *engine.Scope, head string) steps.Review {
 func (w *work) read(s *engine.Scope, work engine.Range, checks check.Report, red bool) steps.Review {
 	view := w.view()
 	view.Red = red
-	files := append(w.plan.Files(), engine.File{Name: "implementer.md", Text: steps.Document(implementer.Name, w.claim.Account)})
+	files := append(w.plan.Files(), w.claim.File())
 	if len(w.points) > 0 {
-		files = append(files, engine.File{Name: "run.diff", Diff: &engine.Range{From: s.Origin(), To: work.To}})
+		files = append(files, steps.RunDiff(s, work.To))
 	}
 	return w.judge.Read(s, work, w.declared, steps.Submission{Purpose: w.heading(reviewer.Name) + prompts.Render("review", view), Files: files, Checks: checks})
 }
