@@ -2,13 +2,8 @@ package app
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"os"
-	"path/filepath"
 	"slices"
-
-	"github.com/gofrs/flock"
 
 	"github.com/tewake/tewake/internal/engine"
 	"github.com/tewake/tewake/internal/fault"
@@ -19,46 +14,6 @@ import (
 
 // How a run learns what the user has changed by hand.
 
-// visited is the note on a workspace that the user has been in. It stays as long
-// as the lease does, since an editor may still have the folder open. A shell of
-// `tewake open` holds a lock on its file.
-type visited struct {
-	journal.Lease
-	Task string // empty for a visit to the run's branch
-	// From is a snapshot of the files as the user found them. Empty, that is how
-	// the last turn left them.
-	From string
-
-	file string
-}
-
-// visitor holds the workspace of a visit to the run's branch.
-const visitor = "open"
-
-func visitFile(r *journal.Run, workspace string) string {
-	return filepath.Join(r.Dir(), "visits", workspace)
-}
-
-func (v visited) save() error {
-	data, _ := json.Marshal(v) // only strings
-	if err := os.MkdirAll(filepath.Dir(v.file), 0o700); err != nil {
-		return err
-	}
-	return os.WriteFile(v.file, data, 0o600)
-}
-
-// visits returns the notes whose workspaces the run still holds.
-func (a *App) visits(r *journal.Run) (all []visited, err error) {
-	leases, err := a.journal.Leases()
-	for _, l := range leases {
-		v := visited{file: visitFile(r, l.Workspace)}
-		if data, _ := os.ReadFile(v.file); json.Unmarshal(data, &v) == nil && v.Lease == l { // most have none
-			all = append(all, v)
-		}
-	}
-	return all, err
-}
-
 // edits returns what the user has changed in a visited workspace and the run has
 // not been told, or the zero Range. No turn may be under way there.
 func (a *App) edits(ctx context.Context, r *journal.Run, v visited) (none engine.Range, err error) {
@@ -68,7 +23,7 @@ func (a *App) edits(ctx context.Context, r *journal.Run, v visited) (none engine
 	}
 	ws := pool.Open(v.Workspace)
 	if v.From == "" {
-		last, err := engine.PostOf(r, "", v.Task)
+		last, err := engine.LastTurnOf(r, "", v.Task)
 		if v.From = ws.Left(); err != nil || last.CutShort || v.From == "" { // then nothing tells the user's from the agent's
 			return none, err
 		}
@@ -128,14 +83,14 @@ func (a *App) handOver(ctx context.Context, r *journal.Run, retry bool, which fu
 }
 
 func (a *App) postEdits(r *journal.Run, v visited, edits engine.Range, retry bool) error {
-	post, err := engine.PostOf(r, steps.Implementer.Name, v.Task)
+	implementer, err := engine.LastTurnOf(r, steps.Implementer.Name, v.Task)
 	if err != nil {
 		return err
 	}
 	kind := journal.Edit
 	if v.Holder == visitor {
 		kind = journal.Feedback
-	} else if post.Unfinished {
+	} else if implementer.Unfinished {
 		kind = journal.EditInTurn
 	}
 	pool, err := a.pool()
@@ -153,19 +108,6 @@ func (a *App) postEdits(r *journal.Run, v visited, edits engine.Range, retry boo
 		if retry && q.Kind.Fails() && q.Task == v.Task && q.Task != "" && slices.Contains(q.Options, engine.Retry) {
 			err = errors.Join(err, r.Post(journal.Message{Kind: journal.Answer, Question: q.Number, Option: engine.Retry, Channel: journal.ByOpen}))
 		}
-	}
-	return err
-}
-
-// unvisited refuses while a shell of `tewake open` is in one of the run's workspaces.
-func (a *App) unvisited(r *journal.Run) error {
-	visits, err := a.visits(r)
-	for _, v := range visits {
-		shell := flock.New(v.file)
-		if free, _ := shell.TryLock(); !free {
-			return fault.New("a shell of `tewake open` is still in a workspace of %s", r.ID).Remedy("Exit it first, so that the run takes all of your edits.")
-		}
-		err = errors.Join(err, shell.Close())
 	}
 	return err
 }

@@ -34,10 +34,6 @@ func (a *App) Feedback(ref, words string, channel journal.Channel) (status.Run, 
 	return status.Of(r)
 }
 
-func hadTeam(stages []journal.Stage) bool {
-	return slices.ContainsFunc(stages, func(s journal.Stage) bool { return s.Command == teamCommand })
-}
-
 // reopened returns stages with the one that built the run under way again, if
 // there is feedback that nothing else would hear. It reports whether there is.
 func reopened(r *journal.Run, stages []journal.Stage) ([]journal.Stage, bool, error) {

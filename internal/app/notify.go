@@ -66,3 +66,12 @@ func desktopNotifier() []string {
 	}
 	return nil
 }
+
+func (j *Job) say(level journal.Level, format string, args ...any) {
+	j.show(journal.Event{At: time.Now(), Level: level, Text: j.app.masker.String(fmt.Sprintf(format, args...))})
+}
+
+func (j *Job) show(event journal.Event) {
+	j.run.Add(event)
+	j.progress(event)
+}

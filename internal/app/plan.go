@@ -166,14 +166,3 @@ func (j *Job) noteMissing(ctx context.Context) error {
 	}
 	return nil
 }
-
-// built refuses a run that has no branch.
-func built(r *journal.Run) error {
-	if r.Branch != "" {
-		return nil
-	}
-	if r.Workflow == designCommand {
-		return onlyDesign(r)
-	}
-	return fault.New("%s is a plan, and nothing of it has been built", r.ID).Remedy("Once it is approved, build it with `tewake run --plan %d`.", r.Number)
-}

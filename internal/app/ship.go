@@ -80,13 +80,3 @@ func (j *Job) releaseRequest() release.Request {
 		Closes: req.Issue, Implements: req.Implements, Tasks: j.tasks,
 	}
 }
-
-// origin returns the project without a run's work, as far as git still has that.
-func (a *App) origin(ctx context.Context, r *journal.Run) (string, error) {
-	d, err := r.Delivery()
-	if err != nil || d.Origin == "" {
-		return r.Base, err
-	}
-	commit, err := a.repo.Resolve(ctx, d.Origin)
-	return cmp.Or(commit, r.Base), err
-}

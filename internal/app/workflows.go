@@ -1,13 +1,10 @@
 package app
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/tewake/tewake/internal/config"
 	"github.com/tewake/tewake/internal/engine"
-	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/role"
 	"github.com/tewake/tewake/internal/workflow/design"
@@ -120,49 +117,5 @@ func allRoles() (roles []role.Spec) {
 	return roles
 }
 
-// follow makes sure that each of next can follow the one before. It returns them
-// with ship before a team that follows a run.
-func follow(command string, next []string) (all []string, err error) {
-	for _, name := range next {
-		at := slices.Index(commandOrder, command)
-		later := commandOrder[at+1:]
-		switch {
-		case command == designCommand:
-			return nil, fault.New("--then: nothing can follow design").Remedy("Read the documents, and then build some with `tewake run --implements FR-001`.")
-		case at < 0 || len(later) == 0:
-			return nil, fault.New("--then: nothing can follow %s", command).Remedy("Put %s last.", command)
-		case command == planCommand && name != runCommand && name != teamCommand:
-			return nil, fault.New("--then: %q cannot follow %s", name, command).Remedy("Begin with run, as in --then run,verify, or give team.")
-		case !slices.Contains(later, name):
-			return nil, fault.New("--then: %q cannot follow %s", name, command).Remedy("Choose from %s, in that order.", strings.Join(later, ","))
-		case name == teamCommand && command != planCommand && command != shipCommand:
-			all = append(all, shipCommand)
-		}
-		all, command = append(all, name), name
-	}
-	return all, nil
-}
-
 // builds reports whether a stage of that command can be the one that builds a plan.
 func builds(command string) bool { return command == runCommand || command == teamCommand }
-
-// scopeOf returns the key of a stage's outermost scope: none for the first,
-// then verify, verify-2 and so on.
-func scopeOf(stage journal.Stage, all []journal.Stage) string {
-	if stage.Command == teamCommand {
-		return team.Scope // a run has one at most
-	}
-	if stage.Seq == 1 {
-		return ""
-	}
-	n := 1
-	for _, other := range all {
-		if other.Seq < stage.Seq && other.Command == stage.Command {
-			n++
-		}
-	}
-	if n == 1 {
-		return stage.Command
-	}
-	return fmt.Sprintf("%s-%d", stage.Command, n)
-}

@@ -2,13 +2,11 @@ package engine
 
 import (
 	"cmp"
-	"context"
 	"io"
 	"time"
 
 	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/journal"
-	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/toolchain"
 	"github.com/tewake/tewake/internal/turn"
 )
@@ -44,28 +42,6 @@ func (s *Scope) Commit(req CommitRequest) Committed {
 		return made
 	})
 }
-
-// Git is a step of work on commits alone, whose outcome holds for input. f must
-// pin any commit that it makes and returns.
-func Git[T any](s *Scope, name, input string, f func(context.Context, *git.Repo) (T, error)) T {
-	return step(s, journal.Step{Key: s.stepKey(name), Input: input, Kind: journal.GitStep}, func(*pending) T {
-		value, err := f(s.x.ctx, s.x.Repo)
-		s.must(err)
-		return value
-	})
-}
-
-// Pin keeps a commit from garbage collection for as long as the run needs it.
-// It is for the function of a Git step.
-func (s *Scope) Pin(commit string, err error) (string, error) {
-	if err != nil {
-		return "", err
-	}
-	return commit, s.x.Repo.Pin(s.x.ctx, s.x.Run.ID, commit)
-}
-
-// Head returns the commit that the run's branch is at.
-func (s *Scope) Head() string { return s.Stack(nil, nil).Head }
 
 // Delivery returns what has been recorded with Deliver, in any stage.
 func (s *Scope) Delivery() journal.Delivery {
@@ -108,29 +84,3 @@ func (s *Scope) Secrets(span git.Span, then string) []toolchain.Secret {
 
 // Private returns the patterns of the user's files that are copied into workspaces.
 func (s *Scope) Private() []string { return s.x.Config.Copy }
-
-// MarkVerified records that commit has passed all that verify asks.
-func (s *Scope) MarkVerified(commit string) {
-	step(s, journal.Step{Key: s.stepKey("verified"), Input: s.verification(commit), Kind: journal.VerifiedStep}, func(*pending) string { return commit })
-}
-
-// Verified reports whether any stage has verified the files of commit, with the
-// checks as they are now.
-func (s *Scope) Verified(commit string) bool {
-	return step(s, journal.Step{Key: s.stepKey("is-verified"), Input: commit, Kind: journal.GitStep}, func(*pending) bool {
-		all, err := s.x.Run.Steps(journal.VerifiedStep)
-		s.must(err)
-		for _, verified := range all {
-			if verified.Input == s.verification(commit) {
-				return true
-			}
-		}
-		return false
-	})
-}
-
-func (s *Scope) verification(commit string) string {
-	tree, err := s.x.Repo.Tree(s.x.ctx, commit)
-	s.must(err)
-	return text.Digest(tree, s.SuiteDigest())
-}

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tewake/tewake/internal/journal"
 )
@@ -32,37 +31,4 @@ func (s *Scope) editsIn(workspace string, after int64, kinds ...journal.MessageK
 	messages, err := s.x.Run.Inbox(after)
 	s.must(err)
 	return slices.DeleteFunc(messages, func(m journal.Message) bool { return !slices.Contains(kinds, m.Kind) || m.Option != workspace })
-}
-
-// Post is where a role last worked on a task.
-type Post struct {
-	Conversation
-	// Unfinished says that its turn there will go on, with the files as they are.
-	Unfinished bool
-	// CutShort says, of those, that the turn did not get to look at the files.
-	CutShort bool
-
-	step string
-}
-
-// In reports whether the turn was taken inside the scope with that key.
-func (p Post) In(scope string) bool { return strings.HasPrefix(p.step, scope+"/") }
-
-// PostOf returns the zero Post if the role has not begun the task. An empty role
-// stands for any, and an empty task has no post.
-func PostOf(r *journal.Run, role, task string) (Post, error) {
-	turns, err := r.Steps(journal.TurnStep)
-	for _, turn := range slices.Backward(turns) {
-		if turn.Role != role && role != "" || turn.Task != task || task == "" {
-			continue
-		}
-		var e exchange // a turn's progress has its conversation under the same name
-		if err := decodeStep(turn.Key, turn.Data, &e); err != nil || e.Failure != nil {
-			return Post{Conversation: e.Progress.Conversation, Unfinished: true, step: turn.Key}, err
-		}
-		if !e.Skipped {
-			return Post{e.Conversation, turn.Finished.IsZero(), turn.Finished.IsZero(), turn.Key}, nil
-		}
-	}
-	return Post{}, err
 }

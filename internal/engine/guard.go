@@ -14,35 +14,6 @@ import (
 	"github.com/tewake/tewake/internal/toolchain"
 )
 
-// Writes is what a role may change.
-type Writes struct {
-	// Files holds the globs that a plan names. Only they can name a protected path.
-	Files []string
-	// Also holds paths that the work has come to include.
-	Also []string
-	// Hints holds partial names from a plan. A path that ends in one is in scope.
-	Hints []string
-	// Approved says that a person approved Files, so that going beyond them is a
-	// question for that person and not only for the reviewer.
-	Approved bool
-}
-
-// All returns the whole scope, as an agent is told it.
-func (w Writes) All() []string { return text.Union(w.Files, w.Also) }
-
-// Everything is the pattern for the whole project, less its protected paths.
-const Everything = "**"
-
-// alwaysProtected is what steers tewake, the agents themselves and git's hooks.
-var alwaysProtected = []string{
-	"tewake.yaml", ".orchestrator",
-	"**/CLAUDE.md", "**/CLAUDE.local.md", "**/AGENTS.md", "**/AGENTS.override.md", "**/GEMINI.md",
-	"**/.claude/**", ".mcp.json", ".codex", ".agents", ".gemini", ".opencode", "opencode.json", "opencode.jsonc",
-	".github/copilot-instructions.md", ".github/instructions", ".github/agents", ".github/prompts", ".github/hooks",
-	".github/skills", ".github/copilot", ".github/mcp.json",
-	".husky", ".githooks", ".pre-commit-config.yaml", "lefthook.yml", ".lefthook.yml",
-}
-
 // verdict sorts the paths that a turn changed outside its scope.
 type verdict struct {
 	Declared  []role.ExtraFile `json:"declared,omitempty"`  // and that is enough
@@ -52,7 +23,7 @@ type verdict struct {
 	CanDeclare bool `json:"can_declare,omitempty"`
 }
 
-// guard holds the exchanges of one Turn to their write scope, judged on the diff.
+// guard holds the responses of one Turn to their write scope, judged on the diff.
 type guard struct {
 	s         *Scope
 	origin    string
@@ -67,13 +38,6 @@ type guard struct {
 func newGuard(s *Scope, origin, workspace string, writes Writes) *guard {
 	return &guard{s: s, origin: origin, workspace: workspace, writes: writes, grantedAt: map[string]string{}, protected: s.x.protected()}
 }
-
-func (x *execution) protected() []string {
-	return slices.Concat(alwaysProtected, x.Config.Protect, x.Config.Copy)
-}
-
-// Protects reports whether a pattern in Writes.Files would open a protected path.
-func (s *Scope) Protects(pattern string) bool { return glob.Match(s.x.protected(), pattern) }
 
 func (g *guard) judge(commit string, declared []role.ExtraFile, canDeclare bool) (v verdict) {
 	for _, path := range g.changed(g.origin, commit) {
@@ -136,21 +100,21 @@ func (g *guard) allows(path, commit string) bool {
 	})
 }
 
-// settle acts on the verdict of e. It returns the commit to go on from, and
+// settle acts on the verdict of resp. It returns the commit to go on from, and
 // what the agent must still be told. If last, there is no more telling: what is
 // outside the scope is put back.
-func (g *guard) settle(r role.Spec, task *Task, e exchange, last bool) (commit, followUp string) {
-	commit = e.Commit
+func (g *guard) settle(r role.Spec, task *Task, resp response, last bool) (commit, followUp string) {
+	commit = resp.Commit
 	var told []string
-	if len(e.Scope.Contested) > 0 {
-		if answer := g.ask(r, task, e); answer.Option == Approve {
-			g.granted = append(g.granted, e.Scope.Contested...)
-			for _, f := range e.Scope.Contested {
-				g.grantedAt[f.Path] = e.Commit
+	if len(resp.Scope.Contested) > 0 {
+		if answer := g.ask(r, task, resp); answer.Option == Approve {
+			g.granted = append(g.granted, resp.Scope.Contested...)
+			for _, f := range resp.Scope.Contested {
+				g.grantedAt[f.Path] = resp.Commit
 			}
 		} else {
 			var paths []string
-			for _, f := range e.Scope.Contested {
+			for _, f := range resp.Scope.Contested {
 				paths = append(paths, f.Path)
 			}
 			g.refused = append(g.refused, paths...)
@@ -158,12 +122,12 @@ func (g *guard) settle(r role.Spec, task *Task, e exchange, last bool) (commit, 
 			told = append(told, fmt.Sprintf("The user refused your change to these files, which have been put back:\n%s\nFinish the work without changing them. %s", text.Bullets(paths), answer.Text))
 		}
 	}
-	if stray := e.Scope.Stray; last && len(stray) > 0 {
+	if stray := resp.Scope.Stray; last && len(stray) > 0 {
 		commit = g.putBack(commit, stray)
 	} else if len(stray) > 0 {
 		g.s.Say(journal.Warn, "outside its scope: %s", text.Some(stray))
 		remedy := "Put them back as they were, and delete those that you created."
-		if e.Scope.CanDeclare {
+		if resp.Scope.CanDeclare {
 			remedy += " If the work cannot be done without one of them, keep it and list it under `extra_files` with the reason."
 		}
 		if slices.ContainsFunc(stray, func(path string) bool { return glob.Match(g.protected, path) }) {
@@ -177,11 +141,11 @@ func (g *guard) settle(r role.Spec, task *Task, e exchange, last bool) (commit, 
 	return commit, strings.Join(told, "\n\n")
 }
 
-func (g *guard) ask(r role.Spec, task *Task, e exchange) Answer {
+func (g *guard) ask(r role.Spec, task *Task, resp response) Answer {
 	who, taskID := Who(r.Name, task)
 	q := journal.Question{Kind: journal.OutOfScope, Task: taskID, Options: []string{Approve, Reject}, Default: Approve}
 	var lines []string
-	for _, f := range e.Scope.Contested {
+	for _, f := range resp.Scope.Contested {
 		why := "not in the approved plan"
 		if glob.Match(g.protected, f.Path) {
 			why, q.Default = "protected", ""
@@ -189,8 +153,8 @@ func (g *guard) ask(r role.Spec, task *Task, e exchange) Answer {
 		lines = append(lines, fmt.Sprintf("%s (%s): %s", f.Path, why, text.Line(f.Reason, 300)))
 	}
 	q.Text = fmt.Sprintf("%s wants to change files that need your consent.\n%s\nSee the change with `git diff %s %s`.",
-		who, text.Bullets(lines), git.Short(g.origin), git.Short(e.Commit))
-	return g.s.Ask(Question{Question: q, About: e.Commit})
+		who, text.Bullets(lines), git.Short(g.origin), git.Short(resp.Commit))
+	return g.s.Ask(Question{Question: q, About: resp.Commit})
 }
 
 func (g *guard) putBack(commit string, paths []string) string {

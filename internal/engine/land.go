@@ -104,3 +104,6 @@ func (l ledger) Intents() ([]land.Intent, error) {
 	}
 	return intents, err
 }
+
+// Head returns the commit that the run's branch is at.
+func (s *Scope) Head() string { return s.Stack(nil, nil).Head }

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"slices"
 	"time"
@@ -26,13 +25,6 @@ type supervisor struct {
 	prompt    *prompt
 	declined  bool      // the person at the terminal will not answer now
 	hindered  time.Time // since when the fleet has had an obstacle
-}
-
-// prompt is a call of Env.Prompt that is under way.
-type prompt struct {
-	question int
-	cancel   context.CancelFunc
-	answered chan bool
 }
 
 func (w *supervisor) run() {
@@ -186,63 +178,6 @@ func (w *supervisor) suspensions() (all []suspension, idle bool) {
 	}
 	slices.SortStableFunc(all, func(a, b suspension) int { return cmp.Compare(urgency(a), urgency(b)) })
 	return all, true
-}
-
-// urgency puts a failure last: a run has failed only when nothing else is left
-// to finish.
-func urgency(s suspension) int {
-	order := []journal.Reason{journal.ForAuth, journal.ForBudget, journal.ForLimit, journal.ForNetwork, journal.ForCheckout, journal.ForQuestion, standby}
-	if s.fails() {
-		return len(order)
-	}
-	return slices.Index(order, s.reason)
-}
-
-func (s suspension) fails() bool {
-	return s.reason == refused || s.question != nil && s.question.Kind.Fails()
-}
-
-func standingAt(s suspension) journal.Standing {
-	if s.fails() {
-		return journal.Standing{State: journal.Failed, Message: s.message}
-	}
-	if s.reason == standby {
-		return journal.Standing{State: journal.Standby, Message: s.message}
-	}
-	return journal.Standing{State: journal.Waiting, Reason: s.reason, Until: s.until, Message: s.message}
-}
-
-// toPrompt returns the question to put at the terminal. A failure is never
-// one: its reports want reading first.
-func (w *supervisor) toPrompt(blocked []suspension) *journal.Question {
-	if w.Prompt == nil || w.declined {
-		return nil
-	}
-	for _, s := range blocked {
-		if s.question != nil && !s.fails() {
-			return s.question
-		}
-	}
-	return nil
-}
-
-func (w *supervisor) startPrompt(q journal.Question) {
-	if w.prompt != nil && w.prompt.question == q.Number {
-		return
-	}
-	w.endPrompt()
-	ctx, cancel := context.WithCancel(w.ctx)
-	p := &prompt{question: q.Number, cancel: cancel, answered: make(chan bool, 1)}
-	w.prompt = p
-	go func() { p.answered <- w.Prompt(ctx, q) }()
-}
-
-func (w *supervisor) endPrompt() {
-	if w.prompt != nil {
-		w.prompt.cancel()
-		<-w.prompt.answered
-		w.prompt = nil
-	}
 }
 
 func (w *supervisor) record(standing journal.Standing) {

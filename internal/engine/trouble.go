@@ -7,6 +7,7 @@ import (
 	"github.com/tewake/tewake/internal/agent"
 	"github.com/tewake/tewake/internal/config"
 	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/turn"
 )
 
@@ -54,4 +55,37 @@ func uncountable(player Player, budget config.Budget, used agent.Usage) (_ suspe
 		why.message = fmt.Sprintf("%s reported no cost, so a budget in dollars cannot be kept; give agents.%[1]s.prices in tewake.yaml", player.Agent)
 	}
 	return why, why.message != ""
+}
+
+func loggedOut(player Player, failure *agent.Failure) suspension {
+	remedy := "log it in"
+	if player.Login != "" {
+		remedy = "log in with `" + player.Login + "`"
+	}
+	return suspension{reason: journal.ForAuth, message: fmt.Sprintf("%s is not logged in (%s); %s", player.Agent, text.Line(failure.Message, 200), remedy)}
+}
+
+// limited returns the wait after the nth usage limit or lost connection in a row. Where the agent
+// names no reset in the future, it is asked again after ever longer pauses. The
+// process stays for a wait that ends before deadline.
+func limited(player Player, failure *agent.Failure, n int, deadline time.Time) suspension {
+	until := failure.ResetsAt
+	if failure.Kind == agent.Offline {
+		until = time.Now().Add(min(time.Second<<min(n, 6), time.Minute))
+		why := suspension{reason: journal.ForNetwork, until: until, passes: until.Before(deadline)}
+		why.message = fmt.Sprintf("%s cannot reach its provider (%s); waiting for the network", player.Agent, text.Line(failure.Message, 200))
+		return why
+	}
+	if now := time.Now(); until.IsZero() {
+		until = now.Add(time.Minute << min(n-1, 4))
+	} else if until.Before(now) {
+		until = now.Add(time.Second << min(n-1, 10))
+	}
+	why := suspension{reason: journal.ForLimit, until: until, passes: until.Before(deadline)}
+	then := "resume after"
+	if why.passes {
+		then = "waiting until"
+	}
+	why.message = fmt.Sprintf("%s has reached a usage limit (%s); %s %s", player.Agent, text.Line(failure.Message, 200), then, until.Local().Format(time.DateTime+" MST"))
+	return why
 }

@@ -79,47 +79,47 @@ func Turn[R role.Result](s *Scope, r role.Role[R], in Input[R]) Reply[R] {
 	}
 	s = s.within(req.Step)
 	guard := newGuard(s, in.Commit, in.Workspace, in.Writes)
-	judge := func(e *exchange) {
-		if e.Invalid = invalid(in, e); e.Invalid != "" && (in.Accept != nil || in.Inspect != nil) {
+	judge := func(resp *response) {
+		if resp.Invalid = invalid(in, resp); resp.Invalid != "" && (in.Accept != nil || in.Inspect != nil) {
 			s.alive() // a read that a signal cut short is no fault of the agent's
 		}
-		if declarer, ok := any(decode[R](s, req.Step, e.Result)).(role.Declarer); ok {
-			e.Scope = guard.judge(e.Commit, declarer.Declared(), true)
+		if declarer, ok := any(decode[R](s, req.Step, resp.Result)).(role.Declarer); ok {
+			resp.Scope = guard.judge(resp.Commit, declarer.Declared(), true)
 		} else {
-			e.Scope = guard.judge(e.Commit, nil, false)
+			resp.Scope = guard.judge(resp.Commit, nil, false)
 		}
 	}
 
 	for followUps, retries := 0, 0; ; followUps++ {
-		e := s.exchange(req, judge)
-		if e.Skipped {
+		resp := s.request(req, judge)
+		if resp.Skipped {
 			return Reply[R]{Commit: in.Commit, Conversation: in.Conversation, Skipped: true}
 		}
-		req.Step, req.Earlier = s.stepKey("follow-up"), e.Progress
-		if e.Failure == nil {
-			req.Conversation = e.Conversation
+		req.Step, req.Earlier = s.stepKey("follow-up"), resp.Progress
+		if resp.Failure == nil {
+			req.Conversation = resp.Conversation
 			var outside string
-			req.Commit, outside = guard.settle(r.Spec, in.Task, e, followUps == maxFollowUps)
-			req.FollowUp = strings.TrimSpace(e.Invalid + "\n\n" + outside)
+			req.Commit, outside = guard.settle(r.Spec, in.Task, resp, followUps == maxFollowUps)
+			req.FollowUp = strings.TrimSpace(resp.Invalid + "\n\n" + outside)
 			if req.FollowUp == "" {
-				result := decode[R](s, req.Step, e.Result)
-				return Reply[R]{Result: result, Commit: req.Commit, Declared: slices.Concat(e.Scope.Declared, guard.granted), Conversation: e.Conversation}
+				result := decode[R](s, req.Step, resp.Result)
+				return Reply[R]{Result: result, Commit: req.Commit, Declared: slices.Concat(resp.Scope.Declared, guard.granted), Conversation: resp.Conversation}
 			}
 			if followUps < maxFollowUps {
 				continue
 			}
-			e.Failure = &agent.Failure{Kind: agent.Crash, Message: fmt.Sprintf("no valid result after %d follow-ups: %s", maxFollowUps, e.Invalid)}
+			resp.Failure = &agent.Failure{Kind: agent.Crash, Message: fmt.Sprintf("no valid result after %d follow-ups: %s", maxFollowUps, resp.Invalid)}
 		}
 
-		answer := s.askAfterFailure(r.Spec, in.Task, e.Failure, in.Retries == 0 || retries < in.Retries)
+		answer := s.askAfterFailure(r.Spec, in.Task, resp.Failure, in.Retries == 0 || retries < in.Retries)
 		if answer.Option == Skip {
 			if !r.Essential {
 				s.Remark("%s was skipped after it failed", s.key)
 			}
-			if e.Commit != "" && e.Commit != in.Commit {
-				s.Say(journal.Warn, "its unfinished edits are kept at %s", git.Short(e.Commit))
+			if resp.Commit != "" && resp.Commit != in.Commit {
+				s.Say(journal.Warn, "its unfinished edits are kept at %s", git.Short(resp.Commit))
 			}
-			for _, later := range []Conversation{req.Conversation, e.Progress.Conversation} {
+			for _, later := range []Conversation{req.Conversation, resp.Progress.Conversation} {
 				if later.ID == in.Conversation.ID { // or the next turn would count the failed ones again
 					in.Conversation.Total = later.Total
 				}
@@ -133,24 +133,24 @@ func Turn[R role.Result](s *Scope, r role.Role[R], in Input[R]) Reply[R] {
 	}
 }
 
-// invalid returns what to tell the agent about the result of e, if anything.
-func invalid[R role.Result](in Input[R], e *exchange) string {
-	if e.Result == nil {
-		return e.Invalid
+// invalid returns what to tell the agent about the result of resp, if anything.
+func invalid[R role.Result](in Input[R], resp *response) string {
+	if resp.Result == nil {
+		return resp.Invalid
 	}
 	var result R
-	err := json.Unmarshal(e.Result, &result)
+	err := json.Unmarshal(resp.Result, &result)
 	if err != nil {
-		e.Result = nil
+		resp.Result = nil
 	} else if !in.MayAsk || len(result.Common().Questions) == 0 {
 		if err = result.Validate(); err == nil && in.Accept != nil {
 			err = in.Accept(result)
 		}
 		if err == nil && in.Inspect != nil {
-			err = in.Inspect(result, e.Commit)
+			err = in.Inspect(result, resp.Commit)
 		}
 	}
-	e.summary = result.Common().Summary
+	resp.summary = result.Common().Summary
 	if err != nil {
 		return "Your result cannot be used: " + fault.Explain(err) + "\nMend that and give the whole result again."
 	}

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/tewake/tewake/internal/check"
-	"github.com/tewake/tewake/internal/role"
 	"github.com/tewake/tewake/internal/workspace"
 )
 
@@ -50,9 +49,4 @@ func (l *Local) Generate(ctx context.Context, req GenerateRequest) (made Generat
 		return made, err
 	}
 	return made, l.Repo.Pin(ctx, l.Run, made.Commit)
-}
-
-// Ready brings a workspace to a commit as for an implementer, for a person to work in.
-func (l *Local) Ready(ctx context.Context, ws *workspace.Workspace, commit string, p Preparation) (warnings []string, err error) {
-	return l.prepareTurn(ctx, ws, Request{Step: "open", Commit: commit, Preparation: p, Role: role.Spec{Access: role.Write}})
 }

@@ -96,3 +96,8 @@ func (l *Local) setUp(ctx context.Context, ws *workspace.Workspace, step, commit
 	}
 	return res, ws.SetSetupStamp(stamp)
 }
+
+// Ready brings a workspace to a commit as for an implementer, for a person to work in.
+func (l *Local) Ready(ctx context.Context, ws *workspace.Workspace, commit string, p Preparation) (warnings []string, err error) {
+	return l.prepareTurn(ctx, ws, Request{Step: "open", Commit: commit, Preparation: p, Role: role.Spec{Access: role.Write}})
+}

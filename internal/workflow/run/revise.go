@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tewake/tewake/internal/engine"
+	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/planfile"
 	"github.com/tewake/tewake/internal/text"
@@ -88,4 +90,43 @@ func changedTasks(before, after []planfile.Task, again []string, states map[stri
 		}
 	}
 	return ids
+}
+
+// giveWayTo clears up after the tasks that next changes or drops, which have been stopped.
+func (b *build) giveWayTo(s *engine.Scope, next *build) *build {
+	for _, old := range b.plan.Tasks {
+		scope := b.scopeOf(old.ID)
+		stays := slices.ContainsFunc(next.plan.Tasks, func(t planfile.Task) bool { return t.ID == old.ID })
+		if stays && scope == next.scopeOf(old.ID) {
+			continue
+		}
+		s.Drop(scope)
+		if landed := len(s.Landed([]string{scope})) > 0; !landed {
+			for _, m := range s.EditsOf(scope) {
+				from, to := m.Edited()
+				s.Remark("task %s has given way to the new plan, and your edits with it; `git diff %s %s` shows them", old.ID, git.Short(from), git.Short(to))
+				next.undone[old.ID] = append(slices.Clip(next.undone[old.ID]), engine.Range{From: from, To: to})
+			}
+		} else if !stays {
+			tooLate(s, old)
+			old.Done, old.BlockedBy, stays = true, nil, true
+			next.plan.Tasks = append(slices.Clip(next.plan.Tasks), old)
+		}
+		if !stays {
+			s.Say(journal.Info, "task %s is dropped: %s", old.ID, text.Line(old.Title, 0))
+		}
+	}
+	s.SetTasks(next.plan.Tasks)
+	s.Report(PlanFile, next.plan.Document)
+	for _, t := range next.plan.Tasks {
+		if _, known := b.taskOf[next.scopeOf(t.ID)]; !t.Done && (!known || !slices.ContainsFunc(b.plan.Tasks, func(old planfile.Task) bool { return old.ID == t.ID })) {
+			s.Mark(t.ID, journal.TaskPending)
+			s.Say(journal.Info, "now %s", prompts.Render("task-line", t))
+		}
+	}
+	return next
+}
+
+func tooLate(s *engine.Scope, t planfile.Task) {
+	s.Remark("task %s landed before the new plan could drop it: %s; give feedback to have it taken out", t.ID, text.Line(t.Title, 0))
 }

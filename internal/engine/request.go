@@ -14,10 +14,10 @@ import (
 	"github.com/tewake/tewake/internal/turn"
 )
 
-// exchange is the stored outcome of one request to an agent. It holds the
+// response is the stored outcome of one request to an agent. It holds the
 // judgement on the result too, so that other rules or settings cannot change
 // the path of a replay.
-type exchange struct {
+type response struct {
 	Skipped bool `json:"skipped,omitempty"`
 
 	// An agent that failed for good, and how far it had come.
@@ -33,17 +33,17 @@ type exchange struct {
 	summary string
 }
 
-// exchange is the step of one request. judge completes a fresh outcome.
-func (s *Scope) exchange(req turn.Request, judge func(*exchange)) exchange {
+// request is the step of one request. judge completes a fresh outcome.
+func (s *Scope) request(req turn.Request, judge func(*response)) response {
 	x := s.x
 	player := x.Cast(req.Role)
 	id := journal.Step{Key: req.Step, Input: req.Commit, Kind: journal.TurnStep, Role: req.Role.Name, Agent: player.Agent, Attempt: req.Attempt}
 	if req.Task != nil {
 		id.Task = req.Task.ID
 	}
-	return step(s, id, func(p *pending) exchange {
+	return step(s, id, func(p *pending) response {
 		if player.Skip {
-			return exchange{Skipped: true}
+			return response{Skipped: true}
 		}
 		if !req.Role.Prose {
 			suite, err := x.suite(x.ctx, "", req.Commit)
@@ -62,16 +62,16 @@ func (s *Scope) exchange(req turn.Request, judge func(*exchange)) exchange {
 		res := s.persevere(p, &req, player)
 		if res.Failure != nil {
 			x.show(p.Key, journal.Bad, res.Failure.Error())
-			return exchange{Failure: res.Failure, Progress: req.Earlier, Commit: res.Commit}
+			return response{Failure: res.Failure, Progress: req.Earlier, Commit: res.Commit}
 		}
-		e := exchange{Result: res.Value, Commit: res.Commit, Conversation: res.Conversation, Invalid: res.Missing}
-		judge(&e)
-		if e.Invalid != "" {
-			x.show(p.Key, journal.Warn, text.FirstLine(e.Invalid))
+		resp := response{Result: res.Value, Commit: res.Commit, Conversation: res.Conversation, Invalid: res.Missing}
+		judge(&resp)
+		if resp.Invalid != "" {
+			x.show(p.Key, journal.Warn, text.FirstLine(resp.Invalid))
 		} else {
-			x.show(p.Key, journal.Info, e.summary)
+			x.show(p.Key, journal.Info, resp.summary)
 		}
-		return e
+		return resp
 	})
 }
 
@@ -81,8 +81,8 @@ var retries = map[agent.FailureKind]int{agent.Transient: 6, agent.Crash: 2, agen
 // persevere takes the turn until the agent gives an answer or fails for good.
 // It keeps req.Earlier current.
 func (s *Scope) persevere(p *pending, req *turn.Request, player Player) turn.Result {
-	trouble := trouble{cfg: s.x.Config, failures: map[agent.FailureKind]int{}}
-	failures := trouble.failures
+	failures := map[agent.FailureKind]int{}
+	trouble := trouble{cfg: s.x.Config, failures: failures}
 	for {
 		res, paused := s.try(p, req, player, &trouble)
 		if res.Failure == nil {

@@ -1,0 +1,50 @@
+package app
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/tewake/tewake/internal/fault"
+	"github.com/tewake/tewake/internal/journal"
+)
+
+// Where a run's branch begins and ends.
+
+// head returns the commit at which a run's branch is. That is its base if the
+// run was killed before it could make the branch.
+func (a *App) head(ctx context.Context, r *journal.Run) (string, error) {
+	if err := built(r); err != nil {
+		return "", err
+	}
+	head, err := a.repo.Resolve(ctx, "refs/heads/"+r.Branch)
+	if head != "" || err != nil {
+		return head, err
+	}
+	intents, err := r.Intents()
+	if len(intents) == 0 || err != nil {
+		return r.Base, err
+	}
+	return "", fault.New("the branch %s has been deleted", r.Branch).
+		Remedy("Bring it back with `git branch %s %s`.", r.Branch, intents[len(intents)-1].Commit)
+}
+
+// origin returns the project without a run's work, as far as git still has that.
+func (a *App) origin(ctx context.Context, r *journal.Run) (string, error) {
+	d, err := r.Delivery()
+	if err != nil || d.Origin == "" {
+		return r.Base, err
+	}
+	commit, err := a.repo.Resolve(ctx, d.Origin)
+	return cmp.Or(commit, r.Base), err
+}
+
+// built refuses a run that has no branch.
+func built(r *journal.Run) error {
+	if r.Branch != "" {
+		return nil
+	}
+	if r.Workflow == designCommand {
+		return onlyDesign(r)
+	}
+	return fault.New("%s is a plan, and nothing of it has been built", r.ID).Remedy("Once it is approved, build it with `tewake run --plan %d`.", r.Number)
+}

@@ -1,0 +1,171 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/tewake/tewake/internal/engine"
+	"github.com/tewake/tewake/internal/fault"
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/planfile"
+	"github.com/tewake/tewake/internal/text"
+	"github.com/tewake/tewake/internal/turn"
+	"github.com/tewake/tewake/internal/workflow/run"
+	"github.com/tewake/tewake/internal/workflow/team"
+)
+
+// How a job carries out the stages of its run.
+
+// hearing is stages, and again for feedback that came after the building had ended.
+func (j *Job) hearing(ctx context.Context, executor *turn.Local, first int) (end journal.Standing, err error) {
+	for again := false; ; again = true {
+		stages, err := j.run.Stages()
+		if err != nil {
+			return end, err
+		}
+		stages, unheard, err := reopened(j.run, stages)
+		if err != nil || again && !unheard {
+			return end, err
+		}
+		if unheard && (again || j.resumes) {
+			if first, err = 1, j.run.Write(entriesOf(stages)...); err != nil {
+				return end, err
+			}
+		}
+		if end, err = j.stages(ctx, executor, first); err != nil || end.State != journal.Done {
+			return end, err
+		}
+	}
+}
+
+// stages carries out each unfinished stage from first on, oldest first, and
+// returns the most pressing of their standings.
+func (j *Job) stages(ctx context.Context, executor *turn.Local, first int) (journal.Standing, error) {
+	worst := journal.Standing{State: journal.Done}
+	for seq := first; ; seq++ {
+		all, err := j.run.Stages()
+		if err != nil || seq > len(all) {
+			return worst, err
+		}
+		stage := all[seq-1]
+		if stage.Over() {
+			continue
+		}
+		if builds(stage.Command) && j.run.Branch == "" {
+			if err := j.takeUpPlan(ctx, stage.Command); err != nil {
+				return worst, err
+			}
+		}
+		if err := j.recall(); err != nil {
+			return worst, err
+		}
+		before, err := j.run.Intents()
+		if err != nil {
+			return worst, err
+		}
+		stage.Standing = j.stage(ctx, executor, stage, scopeOf(stage, all))
+		if err := j.conclude(stage, len(before)); err != nil && stage.Reason != journal.ForDisk {
+			return worst, err
+		}
+		switch stage.State {
+		case journal.Done:
+		case journal.Interrupted, journal.Cancelled:
+			return stage.Standing, nil
+		default:
+			if worst.State != journal.Waiting && (worst.State != journal.Failed || stage.State != journal.Standby) {
+				worst = stage.Standing
+			}
+		}
+	}
+}
+
+// conclude stores what follows from a stage's end. intents is how many the run
+// had when the stage began.
+func (j *Job) conclude(stage journal.Stage, intents int) error {
+	all, err := j.run.Stages()
+	if err != nil {
+		return err
+	}
+	now, err := j.run.Intents()
+	if err != nil {
+		return err
+	}
+	if len(now) > intents { // what was verified or applied is no longer the whole branch
+		all = outdate(all, func(s journal.Stage) bool { return s.State == journal.Done })
+	}
+	if stage.State == journal.Done {
+		if all[stage.Seq-1] = stage; len(stage.Next) > 0 {
+			all = withStage(all, stage.Next)
+		}
+	}
+	return j.run.Write(entriesOf(all)...)
+}
+
+func (j *Job) stage(ctx context.Context, executor *turn.Local, stage journal.Stage, scope string) journal.Standing {
+	a, cfg := j.app, j.cast.cfg
+	if stage.Command == applyCommand {
+		stage.Standing = j.apply(ctx)
+		if err := j.run.Write(stage); err != nil {
+			return journal.Standing{State: journal.Failed, Message: fault.Explain(err)}
+		}
+		return stage.Standing
+	}
+	env := engine.Env{
+		Run: j.run, Stage: stage, Scope: scope, Repo: a.repo, Executor: executor, Config: cfg,
+		Cast: j.cast.player, Installed: installed, Yes: j.settings.Flags.Yes, Progress: j.progress, Waiting: j.announce,
+		Remote: j.remote, Local: executor, Watch: j.watch, Reference: j.request.reference(),
+	}
+	if j.fleet != nil {
+		env.Executor, env.Fleet = workers{j.fleet, cfg.Agents}, j.fleet
+	}
+	if a.Prompt != nil {
+		env.Prompt = func(ctx context.Context, q journal.Question) bool { return a.prompt(ctx, j.run, q) }
+	}
+	return engine.Execute(ctx, env, func(s *engine.Scope) { workflows[stage.Command].carry(j, s) })
+}
+
+// recall reads the run's plan as it is now, for the stages that follow building.
+func (j *Job) recall() error {
+	stored, err := j.run.Tasks()
+	if err != nil {
+		return err
+	}
+	j.tasks, j.unbuilt = make([]planfile.Task, len(stored)), nil
+	for i, t := range stored {
+		if j.tasks[i], j.tasks[i].Done = t.Task, true; t.State != journal.TaskDone {
+			j.unbuilt = append(j.unbuilt, text.Line(t.Title, 100))
+		}
+	}
+	revised, err := j.run.FileText(team.PlanCopy)
+	if err != nil {
+		return err
+	}
+	planned, err := j.run.FileText(run.PlanFile)
+	if j.request.PlanFile != "" && j.request.Built { // the team goes by the user's own text
+		planned = ""
+	}
+	j.document = cmp.Or(revised, planned)
+	return err
+}
+
+// scopeOf returns the key of a stage's outermost scope: none for the first,
+// then verify, verify-2 and so on.
+func scopeOf(stage journal.Stage, all []journal.Stage) string {
+	if stage.Command == teamCommand {
+		return team.Scope // a run has one at most
+	}
+	if stage.Seq == 1 {
+		return ""
+	}
+	n := 1
+	for _, other := range all {
+		if other.Seq < stage.Seq && other.Command == stage.Command {
+			n++
+		}
+	}
+	if n == 1 {
+		return stage.Command
+	}
+	return fmt.Sprintf("%s-%d", stage.Command, n)
+}
