@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -165,5 +166,24 @@ func TestLinesInPlaceOfTheView(t *testing.T) {
 	s := sit(p, p.Command("tewake", "version"))
 	if s.ends(0, "\n"); strings.Contains(s.Raw(), "\x1b") {
 		t.Errorf("version steers or queries the terminal: %q", s.Raw())
+	}
+}
+
+func TestCtrlCLeavesNoDetachedReaderBehind(t *testing.T) {
+	t.Parallel()
+	p := scenario.Open(t, "testdata/view.txtar")
+	input, typing, err := os.Pipe()
+	p.Check(err)
+	defer typing.Close() //nolint:errcheck // only to end a reader that is left
+	cmd := p.Command("tewake", "run", "-", "--detach")
+	cmd.Stdin = input
+	p.Check(errors.Join(cmd.Start(), input.Close()))
+	_, err = typing.Write(make([]byte, 128<<10)) // more than a pipe holds, so the second process is reading
+	p.Check(errors.Join(err, cmd.Process.Signal(os.Interrupt)))
+	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != 130 {
+		t.Errorf("it ends with %v", err)
+	}
+	if _, err := typing.WriteString("more"); !errors.Is(err, syscall.EPIPE) {
+		t.Errorf("a process still reads the caller's input: %v", err)
 	}
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"io"
 	"os"
@@ -26,7 +27,8 @@ const (
 )
 
 // detach returns once a process with these arguments has begun its run, or has ended.
-func detach(args []string, stdin io.Reader, stdout, stderr io.Writer) error {
+// Until then it ends with ctx, since the terminal's signals do not reach it.
+func detach(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
@@ -42,7 +44,13 @@ func detach(args []string, stdin io.Reader, stdout, stderr io.Writer) error {
 	if err := errors.Join(child.Start(), w.Close()); err != nil {
 		return err
 	}
-	if n, _ := begun.Read(make([]byte, 1)); n > 0 {
+	spare := context.AfterFunc(ctx, func() { _ = child.Process.Kill() }) // it may have ended
+	n, _ := begun.Read(make([]byte, 1))
+	if !spare() {
+		_ = child.Wait() // it was killed
+		return exitInterrupted
+	}
+	if n > 0 {
 		go child.Wait() //nolint:errcheck // only so that it leaves no zombie
 		return nil
 	}
@@ -85,7 +93,7 @@ func (c *cli) letGo(s status.Run) error {
 // error holds what that process complained of.
 func resumeDetached(run string) error {
 	var complaint strings.Builder
-	if err := detach([]string{"resume", run, "--detach"}, nil, nil, &complaint); err != nil {
+	if err := detach(context.Background(), []string{"resume", run, "--detach"}, nil, nil, &complaint); err != nil {
 		return errors.New(cmp.Or(strings.TrimSpace(complaint.String()), err.Error()))
 	}
 	return nil

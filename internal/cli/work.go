@@ -40,7 +40,7 @@ func (c *cli) jobCommand(cmd *cobra.Command, plan func(context.Context, *app.App
 			}
 		}
 		if detached && !dryRun && c.detached == nil {
-			return detach(c.args, c.stdin, c.stdout, c.stderr)
+			return detach(ctx, c.args, c.stdin, c.stdout, c.stderr)
 		}
 		job, err := plan(ctx, a, args, opts)
 		if err != nil {
