@@ -3,24 +3,22 @@ package app
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 
 	"github.com/tewake/tewake/internal/designdoc"
+	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/redact"
 	"github.com/tewake/tewake/internal/status"
 	"github.com/tewake/tewake/internal/workflow/design"
 	"github.com/tewake/tewake/internal/workflow/plan"
 	"github.com/tewake/tewake/internal/workflow/run"
 	"github.com/tewake/tewake/internal/workflow/team"
 )
-
-// Look is Next without the wait. It reports whether the Detail may have changed.
-func (w *Watcher) Look() (d status.Detail, changed bool, err error) {
-	changed, err = w.look()
-	return w.detail, changed, err
-}
 
 // PlanPapers is a run's plan with the argument over it, as Markdown. A part that
 // has not been written is empty.
@@ -48,9 +46,10 @@ func (a *App) PlanPapers(d status.Detail) (papers PlanPapers, err error) {
 			if !filepath.IsAbs(name) {
 				name = filepath.Join(a.repo.Root, name)
 			}
-			content, err := designdoc.Read(os.DirFS(filepath.Dir(name)), filepath.Base(name), q.File)
-			papers.Text, papers.File = a.masker.String(content), q.File
-			return papers, err
+			content, unread := designdoc.Read(os.DirFS(filepath.Dir(name)), filepath.Base(name), q.File)
+			masker, err := maskerOf(r)
+			papers.Text, papers.File = masker.String(content), q.File
+			return papers, errors.Join(unread, err)
 		}
 	}
 	for _, name := range []string{team.PlanCopy, run.PlanFile, plan.ApprovedFile, plan.LatestDraft(d.Reports)} {
@@ -81,7 +80,21 @@ func (a *App) DesignPapers(ref string) (papers DesignPapers, err error) {
 	if err != nil {
 		return papers, err
 	}
-	if papers.Folder, papers.Set, err = a.documents("the design", filepath.Join(a.repo.Root, cmp.Or(p.request.Design.Out, design.DefaultOut))); err != nil {
+	masker, err := maskerOf(r)
+	if err != nil {
+		return papers, err
+	}
+	if papers.Folder, err = a.userFile(filepath.Join(a.repo.Root, cmp.Or(p.request.Design.Out, design.DefaultOut))); err != nil {
+		return papers, err
+	}
+	files, err := a.filesWithin(papers.Folder)
+	if err != nil {
+		return papers, err
+	}
+	for name, content := range files {
+		files[name] = masker.String(content)
+	}
+	if papers.Set, err = designdoc.New(files, papers.Folder); err != nil {
 		return papers, err
 	}
 	gate, err := r.FileText(design.GateFile)
@@ -91,8 +104,41 @@ func (a *App) DesignPapers(ref string) (papers DesignPapers, err error) {
 	return papers, err
 }
 
-// Masked hides credentials in text that does not come from the journal.
-func (a *App) Masked(s string) string { return a.masker.String(s) }
+// filesWithin follows no link out of a folder of the project. One that came with a
+// clone could put any file of the user's into a report.
+func (a *App) filesWithin(folder string) (designdoc.Files, error) {
+	project, err := os.OpenRoot(a.repo.Root)
+	if err != nil {
+		return nil, err
+	}
+	defer project.Close() //nolint:errcheck // only a handle
+	root, err := project.OpenRoot(folder)
+	if errors.Is(err, fs.ErrNotExist) {
+		return designdoc.Files{}, nil
+	} else if err != nil {
+		return nil, fault.New("%v", err).Remedy("Make %s a folder within the project.", folder)
+	}
+	defer root.Close() //nolint:errcheck // only a handle
+	return designdoc.Load(root.FS(), folder)
+}
+
+// Masker returns what hides a run's credentials in text that does not come from
+// the journal: those of the environment, and those that its configuration names.
+func (a *App) Masker(ref string) (*redact.Masker, error) {
+	r, err := a.find(ref)
+	if err != nil {
+		return nil, err
+	}
+	return maskerOf(r)
+}
+
+func maskerOf(r *journal.Run) (*redact.Masker, error) {
+	settings, err := readSettings(r)
+	masker := redact.FromEnv(os.Environ())
+	maskOwn(masker, settings.Config)
+	masker.AddLines()
+	return masker, err
+}
 
 // SaveInFolder writes a file in a run's folder, and returns its absolute path.
 // The journal keeps no copy.

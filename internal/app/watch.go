@@ -63,6 +63,12 @@ func (w *Watcher) Next(ctx context.Context) (status.Detail, error) {
 	}
 }
 
+// Look is Next without the wait. It reports whether the Detail may have changed.
+func (w *Watcher) Look() (d status.Detail, changed bool, err error) {
+	changed, err = w.look()
+	return w.detail, changed, err
+}
+
 func (w *Watcher) look() (changed bool, err error) {
 	version, err := w.app.journal.Version()
 	if err != nil {

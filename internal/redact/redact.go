@@ -59,6 +59,18 @@ func (m *Masker) Add(value string) {
 	}
 }
 
+// AddLines masks each line of the values too, since a diff puts a sign before
+// every one. No other call may be under way.
+func (m *Masker) AddLines() {
+	for _, secret := range slices.Concat(m.secrets[:]...) {
+		if bytes.ContainsRune(secret, '\n') {
+			for line := range bytes.Lines(secret) {
+				m.Add(string(line))
+			}
+		}
+	}
+}
+
 func (m *Masker) add(secret []byte) {
 	list := &m.secrets[secret[0]]
 	if !slices.ContainsFunc(*list, func(known []byte) bool { return bytes.Equal(known, secret) }) {

@@ -53,6 +53,14 @@ func (u Usage) Cost() string {
 	return cost
 }
 
+// AllTokens counts as a budget does. It is zero if none were reported.
+func (u Usage) AllTokens() int64 {
+	if u.InputTokens == nil {
+		return 0
+	}
+	return journal.Total{Input: *u.InputTokens, Cached: *u.CachedTokens, Output: *u.OutputTokens}.Tokens()
+}
+
 // Tokens says how many were used, or nothing if that is unknown.
 func (u Usage) Tokens() string {
 	if u.InputTokens == nil {

@@ -1,7 +1,6 @@
 package terminal
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -76,8 +75,10 @@ func (m *model) spend() (l line) {
 		l = append(l, faint.of("cost not reported"))
 	} else {
 		caveat := ""
-		if u.APIEquivalentUSD > 0 {
+		if u.APIEquivalentUSD > 0 && u.APIEquivalentUSD == *u.CostUSD {
 			caveat = " API equivalent"
+		} else if u.APIEquivalentUSD > 0 {
+			caveat = " partly API equivalent"
 		}
 		if u.UnpricedTurns > 0 {
 			caveat += fmt.Sprintf(" (%d unpriced)", u.UnpricedTurns)
@@ -85,7 +86,7 @@ func (m *model) spend() (l line) {
 		add(*u.CostUSD, budget.USD, dollars, caveat)
 	}
 	if u.InputTokens != nil && (budget.Tokens > 0 || m.width >= wide) {
-		add(float64(*u.InputTokens+*u.CachedTokens+*u.OutputTokens), float64(budget.Tokens), count, " tokens")
+		add(float64(u.AllTokens()), float64(budget.Tokens), count, " tokens")
 	}
 	add(float64(u.Turns), float64(budget.Turns), count, " turns")
 	return l
@@ -93,16 +94,11 @@ func (m *model) spend() (l line) {
 
 func dollars(usd float64) string { return fmt.Sprintf("$%.2f", usd) }
 
-var waitsFor = map[journal.Reason]string{
-	journal.ForAuth: "a login", journal.ForLimit: "a usage limit to reset", journal.ForBudget: "a larger budget",
-	journal.ForCheckout: "its branch", journal.ForNetwork: "the network", journal.ForWorker: "a worker", journal.ForDisk: "room on the disk",
-}
-
 // standing says why the run is not working, and where its work has gone.
 func (m *model) standing() (lines []line) {
 	r := &m.run
 	if w := r.Waiting; w != nil && w.Reason != journal.ForQuestion {
-		what := cmp.Or(waitsFor[w.Reason], string(w.Reason))
+		what := w.For()
 		why := "Waiting for " + what
 		if w.Until != nil {
 			now := m.now()

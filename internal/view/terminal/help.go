@@ -1,8 +1,6 @@
 package terminal
 
 import (
-	"slices"
-
 	"github.com/tewake/tewake/internal/journal"
 )
 
@@ -35,7 +33,7 @@ func (m *model) boardHints() (hints, out []hint) {
 		hints = append(hints, hint{"a", "answer"})
 	}
 	hints = append(hints, hint{"↑↓", "move"}, hint{"enter", "open"})
-	if m.takesFeedback() {
+	if m.run.TakesFeedback() {
 		hints = append(hints, hint{"f", "feedback"})
 	}
 	hints = append(hints, hint{"t", "transcript"}, hint{"r", "report"}, hint{"d", "diff"})
@@ -46,10 +44,6 @@ func (m *model) boardHints() (hints, out []hint) {
 		return hints, []hint{{"q", "later"}, {"^C", "stop"}}
 	}
 	return append(hints, hint{"q", "plain lines"}), []hint{{"^C", "stop"}}
-}
-
-func (m *model) takesFeedback() bool {
-	return m.run.Branch != nil && m.run.State != journal.Cancelled && !slices.Contains(m.run.Finished, "disband")
 }
 
 func hintLine(hints []hint) (l line) {

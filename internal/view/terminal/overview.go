@@ -125,7 +125,7 @@ func (m *model) pressOnBoard(key string) tea.Cmd {
 	case key == "a" && len(m.run.Questions) > 0:
 		i := slices.IndexFunc(m.run.Questions, func(q status.Question) bool { return r.task != nil && q.Task == r.task.ID })
 		m.form = answerForm(m.run.Questions, max(i, 0))
-	case key == "f" && m.takesFeedback():
+	case key == "f" && m.run.TakesFeedback():
 		m.form = feedbackForm(m.run.Team)
 	case !chosen || !opens && key != "enter":
 	case r.step == nil:

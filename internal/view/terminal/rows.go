@@ -55,7 +55,7 @@ func (m *model) roleWidth() int {
 
 func (m *model) drawTask(l line, r row, selected bool) line {
 	t := r.task
-	state, where, whereTone := string(t.State), "", normal
+	state, where, whereTone := m.run.StateOf(*t), "", normal
 	switch {
 	case t.State == journal.TaskPending || t.State == journal.TaskBlocked:
 		if whereTone = faint; len(t.BlockedBy) > 0 {
@@ -63,12 +63,8 @@ func (m *model) drawTask(l line, r row, selected bool) line {
 		}
 	case r.step == nil || t.State == journal.TaskDone || t.State == journal.TaskSkipped:
 	case t.State == journal.TaskRunning && r.step.Outcome == status.Awaiting:
-		state, where = string(status.Awaiting), "your answer"
-	case t.State == journal.TaskRunning && !m.run.Live:
-		state, where = string(status.Stopped), r.step.Name
-	case t.State == journal.TaskRunning && m.run.Waiting != nil:
-		state, where = string(status.Awaiting), r.step.Name
-	case r.step.Kind != journal.QuestionStep:
+		where = "your answer"
+	case state != string(t.State) || r.step.Kind != journal.QuestionStep:
 		where = r.step.Name
 	}
 	mark, finished := markOf(state), t.Finished

@@ -37,6 +37,7 @@ type graph struct {
 
 type card struct {
 	status.Work
+	State  string // as people are told it
 	Link   string
 	Label  string       // all that the finder looks at
 	Last   *status.Step // where it stands
@@ -81,7 +82,7 @@ func (p *page) Graph() graph {
 			case !known:
 			case from.Chosen || to.Chosen:
 				cells.connect(&chosen, from, to)
-			case from.State == journal.TaskDone:
+			case from.Work.State == journal.TaskDone:
 				cells.connect(&met, from, to)
 			default:
 				cells.connect(&unmet, from, to)
@@ -94,8 +95,8 @@ func (p *page) Graph() graph {
 
 func (p *page) card(work status.Work, column, row int) card {
 	const longestTrail = 14
-	c := card{Work: work, Link: p.TaskLink(work.ID), Chosen: p.At.Task == work.ID, column: column, row: row}
-	c.Label = work.ID + " " + work.Title + ", " + string(work.State)
+	c := card{Work: work, State: p.StateOf(work), Link: p.TaskLink(work.ID), Chosen: p.At.Task == work.ID, column: column, row: row}
+	c.Label = work.ID + " " + work.Title + ", " + c.State
 	for _, i := range work.Steps[max(0, len(work.Steps)-longestTrail):] {
 		c.Last, c.Trail = &p.Steps[i], append(c.Trail, p.Steps[i])
 	}

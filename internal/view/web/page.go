@@ -105,10 +105,6 @@ func (p *page) Resumable() bool {
 	return !p.Static && parked(p.Run) && len(p.Questions) == 0 && (p.Waiting == nil || p.Waiting.Reason != journal.ForBudget)
 }
 
-func (p *page) TakesFeedback() bool {
-	return !p.Static && p.Branch != nil && p.State != journal.Cancelled && !slices.Contains(p.Finished, "disband")
-}
-
 // Underway returns the steps that are being worked on.
 func (p *page) Underway() (steps []status.Step) {
 	for _, s := range p.Steps {
@@ -162,14 +158,6 @@ func later(a, b time.Time) time.Time {
 		return b
 	}
 	return a
-}
-
-// TokensUsed counts as a budget does.
-func (p *page) TokensUsed() int64 {
-	if u := p.Usage; u.InputTokens != nil {
-		return journal.Total{Input: *u.InputTokens, Cached: *u.CachedTokens, Output: *u.OutputTokens}.Tokens()
-	}
-	return 0
 }
 
 // CostNote returns what the cost leaves out or was not billed, or "".

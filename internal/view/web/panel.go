@@ -16,7 +16,8 @@ import (
 
 type taskPanel struct {
 	status.Work
-	Rows []row
+	State string // as people are told it
+	Rows  []row
 }
 
 // ChosenTask returns nil unless the panel shows a task.
@@ -26,7 +27,7 @@ func (p *page) ChosenTask() *taskPanel {
 	}
 	for _, work := range slices.Concat(p.Waves...) {
 		if work.ID == p.At.Task {
-			panel := &taskPanel{Work: work}
+			panel := &taskPanel{Work: work, State: p.StateOf(work)}
 			for _, i := range work.Steps {
 				panel.Rows = append(panel.Rows, p.Row(p.Steps[i]))
 			}
@@ -59,7 +60,7 @@ func (p *page) ChosenStep() *stepPanel {
 			return nil
 		}
 	}
-	panel := &stepPanel{row: p.Row(*chosen), Patch: readPatch(p.app.Masked, func(w io.Writer) error { return p.app.StepDiff(p.ctx, w, *chosen) })}
+	panel := &stepPanel{row: p.Row(*chosen), Patch: p.patchOf(func(w io.Writer) error { return p.app.StepDiff(p.ctx, w, *chosen) })}
 	if chosen == latest { // the report and the log are found by key
 		var unread error
 		panel.Report, panel.Problem = p.app.StepReport(p.ID, chosen.Key)

@@ -124,7 +124,7 @@ func (p *page) Design() *design {
 	for _, name := range names {
 		if p.Static || name == p.At.File {
 			slices.Sort(targets[name])
-			d.Open = append(d.Open, sheetOf(name, p.app.Masked(d.Set.Files[name]), &document{d, name, slices.Compact(targets[name])}))
+			d.Open = append(d.Open, sheetOf(name, d.Set.Files[name], &document{d, name, slices.Compact(targets[name])}))
 		}
 	}
 	return d

@@ -36,10 +36,18 @@ type patchLine struct {
 
 // Changes returns what the run has landed.
 func (p *page) Changes() patch {
-	return readPatch(p.app.Masked, func(w io.Writer) error {
+	return p.patchOf(func(w io.Writer) error {
 		_, err := p.app.Diff(p.ctx, w, p.ID, git.DiffOptions{})
 		return err
 	})
+}
+
+func (p *page) patchOf(write func(io.Writer) error) patch {
+	masker, err := p.app.Masker(p.ID)
+	if err != nil {
+		return patch{Problem: err}
+	}
+	return readPatch(masker.String, write)
 }
 
 // head keeps the beginning of what is written to it.

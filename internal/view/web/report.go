@@ -23,7 +23,11 @@ func Report(ctx context.Context, a *app.App, ref string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	path, err := a.SaveInFolder(d.Run, "report.html", a.Masked(html))
+	masker, err := a.Masker(d.ID)
+	if err != nil {
+		return "", err
+	}
+	path, err := a.SaveInFolder(d.Run, "report.html", masker.String(html))
 	if err != nil {
 		return "", fmt.Errorf("write the report: %w", err)
 	}
