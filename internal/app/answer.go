@@ -17,9 +17,16 @@ import (
 	"github.com/tewake/tewake/internal/status"
 )
 
+// Reply is what the user says to a question.
+type Reply struct {
+	// Option is set if they chose one in a form, and Words is then their comment.
+	// Otherwise Words may begin with an option.
+	Option, Words string
+}
+
 // Answer records the user's reply to an open question, and returns the run's
 // status. questionID may be empty where only one is open.
-func (a *App) Answer(ref, questionID, reply string, channel journal.Channel) (status.Run, error) {
+func (a *App) Answer(ref, questionID string, reply Reply, channel journal.Channel) (status.Run, error) {
 	if err := outsideTurn("an answer"); err != nil {
 		return status.Run{}, err
 	}
@@ -69,8 +76,8 @@ func openQuestion(r *journal.Run, id string) (journal.Question, error) {
 	return journal.Question{}, problem.Remedy("Give --question with one of %s; `tewake status %d` shows them.", strings.Join(ids, ", "), r.Number)
 }
 
-func (a *App) post(r *journal.Run, q journal.Question, reply string, channel journal.Channel) error {
-	option, comment, err := parseReply(q, a.masker.String(reply))
+func (a *App) post(r *journal.Run, q journal.Question, reply Reply, channel journal.Channel) error {
+	option, comment, err := Reply{reply.Option, a.masker.String(reply.Words)}.to(q)
 	if err == nil && option == engine.Retry && q.Kind.Fails() && q.Task != "" {
 		err = a.beforeRetry(r, q.Task)
 	}
@@ -78,6 +85,28 @@ func (a *App) post(r *journal.Run, q journal.Question, reply string, channel jou
 		return err
 	}
 	return r.Post(journal.Message{Kind: journal.Answer, Question: q.Number, Option: option, Text: comment, Channel: channel})
+}
+
+// to returns what r says to q.
+func (r Reply) to(q journal.Question) (option, comment string, err error) {
+	if r.Option == "" {
+		return parseReply(q, r.Words)
+	}
+	if !slices.Contains(q.Options, r.Option) {
+		return "", "", fault.New("%q is no option of %s", r.Option, q.ID()).Remedy("Choose one of %s.", strings.Join(q.Options, ", "))
+	}
+	comment = strings.TrimSpace(r.Words)
+	return r.Option, comment, checkComment(q, r.Option, comment)
+}
+
+func checkComment(q journal.Question, option, comment string) (err error) {
+	if option == engine.Revise && (q.Kind == journal.Approval || q.Kind == journal.Reply) && comment == "" {
+		return fault.New("revise needs a comment").Remedy("Say what should change, as in `revise use the existing cache`.")
+	}
+	if option == engine.Approve && q.Kind == journal.Stack {
+		_, err = designdoc.Stack{}.With(comment)
+	}
+	return err
 }
 
 // parseReply splits a reply into the option that it begins with and a comment.
@@ -97,13 +126,7 @@ func parseReply(q journal.Question, reply string) (option, comment string, err e
 			continue
 		}
 		comment = strings.TrimLeftFunc(rest, separates)
-		if o == engine.Revise && (q.Kind == journal.Approval || q.Kind == journal.Reply) && comment == "" {
-			return "", "", fault.New("revise needs a comment").Remedy("Say what should change, as in `revise use the existing cache`.")
-		}
-		if o == engine.Approve && q.Kind == journal.Stack {
-			_, err = designdoc.Stack{}.With(comment)
-		}
-		return o, comment, err
+		return o, comment, checkComment(q, o, comment)
 	}
 	switch {
 	case reply == "":
@@ -125,7 +148,7 @@ func (a *App) prompt(ctx context.Context, r *journal.Run, q journal.Question) (a
 		if !ok {
 			return false
 		}
-		if complaint = a.post(r, q, reply, journal.ByTerminal); complaint == nil || errors.Is(complaint, journal.ErrAnswered) {
+		if complaint = a.post(r, q, Reply{Words: reply}, journal.ByTerminal); complaint == nil || errors.Is(complaint, journal.ErrAnswered) {
 			return true
 		}
 	}

@@ -26,8 +26,23 @@ func TestParseReply(t *testing.T) {
 		{q: open, reply: " ", refused: true},
 	} {
 		option, comment, err := parseReply(c.q, c.reply)
-		if option != c.option || comment != c.comment || (err != nil) != c.refused {
+		if (err != nil) != c.refused || err == nil && (option != c.option || comment != c.comment) {
 			t.Errorf("%q: got %q, %q, %v", c.reply, option, comment, err)
+		}
+	}
+}
+
+func TestAChosenOptionStaysThatOption(t *testing.T) {
+	q := journal.Question{Kind: journal.FromAgent, Options: []string{"Use both", "Use: both", "Use", "use", " Keep"}}
+	for _, chosen := range q.Options {
+		if option, comment, err := (Reply{chosen, "both are slow\n"}).to(q); option != chosen || comment != "both are slow" || err != nil {
+			t.Errorf("%q: got %q, %q, %v", chosen, option, comment, err)
+		}
+	}
+	approval := journal.Question{Kind: journal.Approval, Options: []string{"approve", "revise"}}
+	for _, refused := range []Reply{{Option: "revise", Words: " "}, {Option: "skip"}} {
+		if _, _, err := refused.to(approval); err == nil {
+			t.Errorf("%+v is taken", refused)
 		}
 	}
 }

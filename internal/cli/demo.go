@@ -123,6 +123,7 @@ func (c *cli) demoCommand(cmd *cobra.Command, scene demo.Scene, jobs func() rehe
 		c.progress().Line("\nThe sample project is kept for you to look around. With tewake on your PATH,\nthose commands work there:\n  cd %s", project)
 		if c.draws() {
 			c.progress().Line("  tewake watch   # the view again, with each step's transcript, report and diff")
+			c.progress().Line("  tewake ui      # the run in a browser, with its task graph and timeline")
 		}
 		return err
 	}

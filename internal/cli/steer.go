@@ -29,7 +29,7 @@ once on a terminal, and otherwise with "tewake resume".`,
 			if err != nil {
 				return err
 			}
-			s, err := a.Answer(args[0], question, reply, journal.ByCommand)
+			s, err := a.Answer(args[0], question, app.Reply{Words: reply}, journal.ByCommand)
 			if err != nil {
 				return err
 			}

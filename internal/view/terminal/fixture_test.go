@@ -167,7 +167,11 @@ func (p *scripted) StepDiff(_ context.Context, w io.Writer, _ status.Step) error
 	return err
 }
 
-func (p *scripted) Answer(_, id, reply string, channel journal.Channel) (status.Run, error) {
+func (p *scripted) Answer(_, id string, r app.Reply, channel journal.Channel) (status.Run, error) {
+	reply := r.Words
+	if r.Option != "" {
+		reply = "[" + r.Option + "]" + reply
+	}
 	if strings.TrimSpace(reply) == "" {
 		return status.Run{}, fault.New("the answer is empty%s", p.taint).Remedy("Give an option.")
 	}
@@ -176,7 +180,14 @@ func (p *scripted) Answer(_, id, reply string, channel journal.Channel) (status.
 }
 
 func (p *scripted) Feedback(run, words string, channel journal.Channel) (status.Run, error) {
-	return p.Answer(run, "feedback", words, channel)
+	return p.Answer(run, "feedback", app.Reply{Words: words}, channel)
+}
+
+func (*scripted) GoOn(s status.Run, resume func() error) error {
+	if s.Live {
+		return nil
+	}
+	return resume()
 }
 
 // session drives a model as bubbletea would, but each command to its end.

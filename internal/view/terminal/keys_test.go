@@ -25,9 +25,9 @@ func TestWhatFormsSend(t *testing.T) {
 	for keys, want := range map[string][]string{
 		"enter enter esc a enter": nil,
 		"a ^N enter":              nil,
-		"a ^N tab enter":          {"q2 terminal approve "},
-		"a ^N left enter":         {"q2 terminal reject "},
-		"a ^N tab tab 登録を後で backspace backspace 先に enter": {"q2 terminal revise 登録を先に"},
+		"a ^N tab enter":          {"q2 terminal [approve]"},
+		"a ^N left enter":         {"q2 terminal [reject]"},
+		"a ^N tab tab 登録を後で backspace backspace 先に enter": {"q2 terminal [revise]登録を先に"},
 		"a tab tab tab 一分 left 〇 enter":                   {"q1 terminal 一〇分"},
 		"a tab esc":                                       nil,
 		"f quit enter":                                    {"feedback terminal quit"},
@@ -125,4 +125,10 @@ func TestAPaneMovesAmongTheStepsOfItsTask(t *testing.T) {
 	u.change(s)
 	u.tell(u.pane.page.await())
 	u.shows(t, "The challenge is deleted.")
+}
+
+func TestWhatWasBilledIsNotCalledAnEquivalent(t *testing.T) {
+	s := building("")
+	s.Usage.APIEquivalentUSD = 0.5
+	open(t, s, 120, 24).shows(t, "$1.84 of $20.00 partly API equivalent")
 }

@@ -8,6 +8,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/tewake/tewake/internal/app"
 	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/status"
@@ -19,22 +20,22 @@ type sent struct{ refused, notResumed error }
 func (m *model) send() tea.Cmd {
 	f, v, run := m.form, m.view, m.run.ID
 	f.sending = true
-	question, words := f.question.ID, f.field.String()
+	question, reply := f.question.ID, app.Reply{Words: f.field.String()}
 	if f.choice >= 0 {
-		words = f.question.Options[f.choice] + " " + words
+		reply.Option = f.question.Options[f.choice]
 	}
 	return func() tea.Msg {
 		var s status.Run
 		var err error
 		if question == "" {
-			s, err = v.Project.Feedback(run, words, journal.ByTerminal)
+			s, err = v.Project.Feedback(run, reply.Words, journal.ByTerminal)
 		} else {
-			s, err = v.Project.Answer(run, question, words, journal.ByTerminal)
+			s, err = v.Project.Answer(run, question, reply, journal.ByTerminal)
 		}
-		if err != nil || s.Live {
+		if err != nil {
 			return sent{refused: err}
 		}
-		return sent{notResumed: v.Resume()}
+		return sent{notResumed: v.Project.GoOn(s, v.Resume)}
 	}
 }
 

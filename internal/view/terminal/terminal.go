@@ -25,8 +25,9 @@ type Project interface {
 	Transcripts(ctx context.Context, ref string, q app.LogQuery, show func(step, line string)) error
 	StepReport(ref, key string) (string, error)
 	StepDiff(ctx context.Context, w io.Writer, step status.Step) error
-	Answer(ref, questionID, reply string, channel journal.Channel) (status.Run, error)
+	Answer(ref, questionID string, reply app.Reply, channel journal.Channel) (status.Run, error)
 	Feedback(ref, words string, channel journal.Channel) (status.Run, error)
+	GoOn(s status.Run, resume func() error) error
 }
 
 // View is one showing of a run.

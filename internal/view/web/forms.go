@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
+	"github.com/tewake/tewake/internal/app"
 	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/status"
@@ -44,14 +44,14 @@ func (s *Server) answer(ref string, fields url.Values) (string, error) {
 	if i < 0 {
 		return "", fault.New("%s has no open question %q", run.ID, fields.Get("question")).Remedy("It may have been answered elsewhere.")
 	}
-	q, reply := run.Questions[i], typed(fields)
+	q, reply := run.Questions[i], app.Reply{Words: typed(fields)}
 	// An option comes by its place, since a page does not show an agent's text byte for byte.
 	if fields.Has("option") {
 		n, err := strconv.Atoi(fields.Get("option"))
 		if err != nil || n < 0 || n >= len(q.Options) {
 			return "", fault.New("%s has no option number %q", q.ID, fields.Get("option")).Remedy("Load the page again.")
 		}
-		reply = q.Options[n] + ": " + reply // with a space, the comment could make it a longer option
+		reply.Option = q.Options[n]
 	}
 	if run, err = s.app.Answer(ref, q.ID, reply, journal.ByWeb); err != nil {
 		return "", err
@@ -80,19 +80,6 @@ func (s *Server) resumeRun(ref string, _ url.Values) (string, error) {
 // recorded follows a message that has been stored, so nothing here is an error:
 // the user must not send it again.
 func (s *Server) recorded(run status.Run) string {
-	// A process that has just parked holds its lock a little longer, and hears nothing more.
-	for range 20 {
-		if !run.Live || run.State == journal.Running {
-			break
-		}
-		time.Sleep(50 * time.Millisecond)
-		if later, err := s.app.Status(run.ID); err == nil {
-			run = later
-		}
-	}
-	if run.State == journal.Cancelled {
-		return "Recorded. The run is cancelled."
-	}
 	if err := s.goOn(run); err != nil {
 		return "Recorded, but the run could not go on: " + fault.Explain(err)
 	}
@@ -100,14 +87,5 @@ func (s *Server) recorded(run status.Run) string {
 }
 
 func (s *Server) goOn(run status.Run) error {
-	if run.Live {
-		return nil
-	}
-	err := s.resume(run.ID)
-	if err != nil {
-		if later, unread := s.app.Status(run.ID); unread == nil && later.Live { // someone else was quicker
-			return nil
-		}
-	}
-	return err
+	return s.app.GoOn(run, func() error { return s.resume(run.ID) })
 }
