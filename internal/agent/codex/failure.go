@@ -3,7 +3,6 @@ package codex
 import (
 	"regexp"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/tewake/tewake/internal/agent"
@@ -24,22 +23,19 @@ var kindOfCode = map[string]agent.FailureKind{
 	"response_too_many_failed_attempts": agent.Transient,
 }
 
-// kindOfWords serves when the record is missing or has no telling code. It is
+// phrases serve when the record is missing or has no telling code. They are
 // matched against Codex's error events, which hold no text of the model's.
-var kindOfWords = []struct {
-	words string
-	kind  agent.FailureKind
-}{
-	{"usage limit", agent.Limit},
-	{"quota exceeded", agent.Limit},
-	{"context window", agent.Overflow},
-	{"missing environment variable", agent.Auth},
-	{"sign in again", agent.Auth},
-	{"high demand", agent.Transient},
-	{"at capacity", agent.Transient},
-	{"stream disconnected", agent.Transient},
-	{"connection failed", agent.Offline},
-	{"timed out", agent.Transient},
+var phrases = []stream.Phrase{
+	{Words: "usage limit", Kind: agent.Limit},
+	{Words: "quota exceeded", Kind: agent.Limit},
+	{Words: "context window", Kind: agent.Overflow},
+	{Words: "missing environment variable", Kind: agent.Auth},
+	{Words: "sign in again", Kind: agent.Auth},
+	{Words: "high demand", Kind: agent.Transient},
+	{Words: "at capacity", Kind: agent.Transient},
+	{Words: "stream disconnected", Kind: agent.Transient},
+	{Words: "connection failed", Kind: agent.Offline},
+	{Words: "timed out", Kind: agent.Transient},
 }
 
 // classify turns the message of a turn.failed event into a failure.
@@ -63,12 +59,7 @@ func kindOf(message string, rec record) agent.FailureKind {
 	if status := statusIn(message); status != 0 {
 		return stream.KindOfStatus(status)
 	}
-	for _, k := range kindOfWords {
-		if strings.Contains(strings.ToLower(message), k.words) {
-			return k.kind
-		}
-	}
-	return agent.Crash
+	return stream.KindOfWords(message, phrases)
 }
 
 var (

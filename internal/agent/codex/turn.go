@@ -109,7 +109,7 @@ func (t *turn) outcome(exit stream.Exit, rec record) error {
 		return exit.Crash()
 	// No model has spoken yet, so standard error holds only Codex's own words.
 	case strings.Contains(exit.Stderr, "no rollout found"):
-		return stream.Fail(agent.Lost, "%s has no conversation %s", program, t.before.ID)
+		return stream.NoConversation(program, t.before.ID)
 	case strings.Contains(exit.Stderr, "required MCP servers failed to initialize: "+agent.SubmitServer):
 		return stream.NoSubmit(program, "")
 	}

@@ -29,25 +29,22 @@ func startFailure(exit stream.Exit, conversation string) *agent.Failure {
 	case exit.Code == exitNoLogin:
 		failure.Kind = agent.Auth
 	case exit.Code == exitBadInput && strings.Contains(exit.Stderr, "Error resuming session"):
-		return stream.Fail(agent.Lost, "%s has no conversation %s", program, conversation)
+		return stream.NoConversation(program, conversation)
 	}
 	return failure
 }
 
-// kindOfWords tells apart what has the status 400, or none.
-var kindOfWords = []struct {
-	words string
-	kind  agent.FailureKind
-}{
-	{"exceeds the maximum number of tokens", agent.Overflow},
-	{"api key not valid", agent.Auth},
-	{"api key expired", agent.Auth},
-	{"invalid_grant", agent.Auth},
-	{"spending cap", agent.Limit},
-	{"spend cap", agent.Limit},
-	{"fetch failed", agent.Offline},
-	{"terminated", agent.Transient}, // in the middle of a reply
-	{"incomplete json segment", agent.Transient},
+// phrases tell apart what has the status 400, or none.
+var phrases = []stream.Phrase{
+	{Words: "exceeds the maximum number of tokens", Kind: agent.Overflow},
+	{Words: "api key not valid", Kind: agent.Auth},
+	{Words: "api key expired", Kind: agent.Auth},
+	{Words: "invalid_grant", Kind: agent.Auth},
+	{Words: "spending cap", Kind: agent.Limit},
+	{Words: "spend cap", Kind: agent.Limit},
+	{Words: "fetch failed", Kind: agent.Offline},
+	{Words: "terminated", Kind: agent.Transient}, // in the middle of a reply
+	{Words: "incomplete json segment", Kind: agent.Transient},
 }
 
 // classify turns the error of a result event, which holds no text of the
@@ -65,10 +62,8 @@ func classify(message string, exitCode int, retried bool, now time.Time) *agent.
 			}
 		}
 	}
-	for _, k := range kindOfWords {
-		if failure.Kind == agent.Crash && strings.Contains(strings.ToLower(message), k.words) {
-			failure.Kind = k.kind
-		}
+	if failure.Kind == agent.Crash {
+		failure.Kind = stream.KindOfWords(message, phrases)
 	}
 	return failure
 }

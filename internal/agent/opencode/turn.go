@@ -171,7 +171,7 @@ func (t *turn) outcome(exit stream.Exit) error {
 	case t.meter.requests > 0 && (exit.Code == 0 || t.compacted && t.ended):
 		return nil
 	case !t.opened && strings.Contains(exit.Stderr, "Session not found"):
-		return stream.Fail(agent.Lost, "%s has no conversation %s", program, t.conversation.ID)
+		return stream.NoConversation(program, t.conversation.ID)
 	}
 	return exit.Crash()
 }

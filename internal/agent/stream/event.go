@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"regexp"
+	"strings"
 	"time"
 
 	"github.com/tewake/tewake/internal/agent"
@@ -84,3 +85,19 @@ func (r *Retries) Unreachable(reason string) *agent.Failure {
 
 // Progress notes that a request succeeded.
 func (r *Retries) Progress() { *r = Retries{Max: r.Max} }
+
+// Phrase is lower-case words by which a CLI's error names a kind of failure.
+type Phrase struct {
+	Words string
+	Kind  agent.FailureKind
+}
+
+// KindOfWords returns the kind of the first phrase that message has, or agent.Crash.
+func KindOfWords(message string, phrases []Phrase) agent.FailureKind {
+	for _, p := range phrases {
+		if strings.Contains(strings.ToLower(message), p.Words) {
+			return p.Kind
+		}
+	}
+	return agent.Crash
+}

@@ -105,6 +105,11 @@ func Fail(kind agent.FailureKind, format string, args ...any) *agent.Failure {
 	return &agent.Failure{Kind: kind, Message: fmt.Sprintf(format, args...)}
 }
 
+// NoConversation is the failure of a program that does not know the conversation to continue.
+func NoConversation(program, id string) *agent.Failure {
+	return Fail(agent.Lost, "%s has no conversation %s", program, id)
+}
+
 // NoSubmit is the failure of a program that cannot connect to the submit tool.
 // status is its own word for that, if it has one.
 func NoSubmit(program, status string) *agent.Failure {
