@@ -51,7 +51,7 @@ type Info struct {
 type Request struct {
 	Run, Step, Role string
 	Task            *Task // nil unless the turn is about one task
-	Attempt         int   // from 1; 0 unless the turn is about one task
+	Attempt         int   // from 1; 0 for work that has no attempts, such as planning
 
 	Access role.Access
 	Writes []string // globs; empty for a role that only reads

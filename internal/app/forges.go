@@ -104,7 +104,7 @@ func forgeToken(ctx context.Context, host string, f config.Forge) (token, source
 	return "", "", fault.New("there is no token for %s", host).Remedy("%s. `tewake ship --no-pr` pushes without one.", remedy)
 }
 
-// tokenVariables returns the configured names of forge tokens.
+// tokenVariables returns the names of the configured forges' tokens, and of Temporal's credentials.
 func tokenVariables(cfg config.Config) (names []string) {
 	names = slices.Clone(fleet.Credentials)
 	for _, f := range cfg.Forges {

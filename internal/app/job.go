@@ -44,7 +44,7 @@ type Job struct {
 	document string
 
 	run *journal.Run // nil for a new one
-	// begin readies the run, which is locked unless it is new, and returns the
+	// begin stores the run or its new stages, takes its lock, and returns the
 	// first stage to carry out.
 	begin func(ctx context.Context) (first int, err error)
 	lock  *journal.Lock

@@ -5,7 +5,7 @@
 // stored outcome. A workflow must therefore take the same path whenever its
 // steps give the same outcomes, and use no concurrency but [All] and a [Graph].
 //
-// Nothing here returns an error. An outcome, such as a red check or a conflict,
+// No step returns an error. An outcome, such as a red check or a conflict,
 // is a value. Anything else suspends the scope: its goroutine blocks while the
 // others go on. When all are blocked the engine records why, ends them with
 // runtime.Goexit, and [Execute] returns.

@@ -8,10 +8,7 @@ import (
 
 	"github.com/tewake/tewake/internal/agent"
 	"github.com/tewake/tewake/internal/fault"
-	"github.com/tewake/tewake/internal/git"
-	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/role"
-	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/turn"
 )
 
@@ -113,18 +110,7 @@ func Turn[R role.Result](s *Scope, r role.Role[R], in Input[R]) Reply[R] {
 
 		answer := s.askAfterFailure(r.Spec, in.Task, resp.Failure, in.Retries == 0 || retries < in.Retries)
 		if answer.Option == Skip {
-			if !r.Essential {
-				s.Remark("%s was skipped after it failed", s.key)
-			}
-			if resp.Commit != "" && resp.Commit != in.Commit {
-				s.Say(journal.Warn, "its unfinished edits are kept at %s", git.Short(resp.Commit))
-			}
-			for _, later := range []Conversation{req.Conversation, resp.Progress.Conversation} {
-				if later.ID == in.Conversation.ID { // or the next turn would count the failed ones again
-					in.Conversation.Total = later.Total
-				}
-			}
-			return Reply[R]{Commit: in.Commit, Conversation: in.Conversation, Skipped: true}
+			return skipAfterFailure(s, r.Spec, in, req.Conversation, resp)
 		}
 		if answer.Text != "" {
 			req.Prompt += "\n\n## From the user\n\n" + answer.Text
@@ -155,26 +141,6 @@ func invalid[R role.Result](in Input[R], resp *response) string {
 		return "Your result cannot be used: " + fault.Explain(err) + "\nMend that and give the whole result again."
 	}
 	return ""
-}
-
-// askAfterFailure returns the user's retry or skip.
-func (s *Scope) askAfterFailure(r role.Spec, task *Task, failure *agent.Failure, mayRetry bool) Answer {
-	who, taskID := Who(r.Name, task)
-	q := journal.Question{Kind: journal.AgentFailure, Task: taskID, Options: []string{Retry, Skip, Abort}}
-	skip := "skip goes on without this turn; "
-	switch {
-	case r.Essential && task != nil:
-		skip = "skip leaves the task out; "
-	case r.Essential:
-		q.Options, skip = []string{Retry, Abort}, ""
-	}
-	retry := "retry goes on from where it stopped; "
-	if !mayRetry && skip != "" {
-		q.Options, retry = q.Options[1:], ""
-	}
-	q.Text = fmt.Sprintf("%s failed (%s): %s\nSee `tewake logs %d %s`. %s%sabort stops the run.\nIf the cause is in tewake.yaml, mend it and resume with --reload.",
-		who, failure.Kind, text.Line(failure.Message, 600), s.x.Run.Number, s.key, retry, skip)
-	return s.Decide(Question{Question: q}, "aborted after the "+r.Name+" failed")
 }
 
 // Release frees a workspace that turns named. Conversations that began in it end.

@@ -29,7 +29,7 @@ type Channel string
 
 // The channels.
 const (
-	ByCommand  Channel = "command"  // tewake answer, tewake cancel
+	ByCommand  Channel = "command"  // such as `tewake answer`
 	ByTerminal Channel = "terminal" // typed at tewake's prompt
 	ByWeb      Channel = "web"      // in a form of `tewake ui`
 	ByYes      Channel = "yes"      // the question's default, under --yes

@@ -77,8 +77,7 @@ func (d *design) work(wave []step) bool {
 	return len(busy) > 0
 }
 
-// together has assignments carried out at once, and takes in what they wrote in
-// their own order, whichever finished first.
+// together has assignments carried out at once, and takes in what they wrote.
 func (d *design) together(wave []step, assignments []assignment) {
 	s := d.s
 	start := d.checkOut(assignments)
@@ -101,7 +100,13 @@ func (d *design) together(wave []step, assignments []assignment) {
 		s.Release(desk.Workspace)
 	}
 	d.decide(desks[0].Decisions[len(d.decisions):]...)
+	d.takeIn(assignments, start, results)
+}
 
+// takeIn makes what the assignments wrote on start part of the documents, in
+// their own order, whichever finished first.
+func (d *design) takeIn(assignments []assignment, start string, results []written) {
+	s := d.s
 	files := designdoc.Files{}
 	var contributions []designdoc.Contribution
 	for i, a := range assignments {

@@ -42,5 +42,5 @@ func Plan(s *engine.Scope, request string, opts Options, language string) {
 	s.SetTasks(t.tasks)
 	s.Report(ApprovedFile, t.document)
 	s.Say(journal.Good, "approved: %s", t.published)
-	t.disband()
+	t.releaseWorkspaces()
 }

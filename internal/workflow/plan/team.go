@@ -76,7 +76,7 @@ func (t *team) decide(question, answer string) {
 	}
 }
 
-func (t *team) disband() {
+func (t *team) releaseWorkspaces() {
 	for _, desk := range t.desks() {
 		t.s.Release(desk.Workspace)
 	}
