@@ -49,9 +49,8 @@ func readPins(r *journal.Run) (p pinned, err error) {
 	if err != nil {
 		return p, err
 	}
-	p.settings.Config = config.Default() // for what a later release adds
 	if err = json.Unmarshal(pins.Request, &p.request); err == nil {
-		err = json.Unmarshal(pins.Settings, &p.settings)
+		p.settings, err = decodeSettings(pins.Settings)
 	}
 	p.request.Built = p.request.Built || r.Workflow == runCommand
 	if err != nil {
@@ -61,12 +60,17 @@ func readPins(r *journal.Run) (p pinned, err error) {
 }
 
 // readSettings is readPins without the request, which may be large.
-func readSettings(r *journal.Run) (s settings, err error) {
-	s.Config = config.Default()
-	s.Config.Jobs = 0 // stored, unless it is left to a fleet
+func readSettings(r *journal.Run) (settings, error) {
 	data, err := r.Settings()
-	if err == nil {
-		err = json.Unmarshal(data, &s)
+	if err != nil {
+		return settings{}, err
 	}
+	return decodeSettings(data)
+}
+
+func decodeSettings(data json.RawMessage) (s settings, err error) {
+	s.Config = config.Default() // for what a later release adds
+	s.Config.Jobs = 0           // stored, unless it is left to a fleet
+	err = json.Unmarshal(data, &s)
 	return s, err
 }
