@@ -16,7 +16,7 @@ func FuzzRepository(f *testing.F) {
 	f.Add("a b/100%/ä#1")
 	f.Add("a/../b//")
 	f.Fuzz(func(t *testing.T, dir string) {
-		if strings.Contains(dir, "://") {
+		if strings.Contains(":"+dir, "://") {
 			t.Skip() // git would take that for a URL
 		}
 		dir = strings.TrimRight(dir, "/")
