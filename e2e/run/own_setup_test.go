@@ -49,7 +49,7 @@ func TestUsersOwnClaudeSetupHoldsInARun(t *testing.T) {
 
 	out := p.exits(0, "run", "--plan", filepath.Join(r.Home, "plan.md"))
 
-	if !strings.Contains(out, "denied Bash touch denied.txt") {
+	if !strings.Contains(out, "was denied: Bash touch denied.txt") {
 		t.Errorf("the denied call is not reported:\n%s", out)
 	}
 	if files := p.sh("git diff --name-only main tewake/0001-plan"); files != "one.txt" {

@@ -35,7 +35,7 @@ func Clash(a, b string) bool {
 
 // Quote returns a name as it can be pasted into a shell.
 func Quote(name string) string {
-	if strings.ContainsAny(name, "!\"#$&'()*;<>?[\\]`{|}~ ") {
+	if strings.ContainsAny(name, "!\"#$&'()*;<>?[\\]`{|}~ \t\n") {
 		return "'" + strings.ReplaceAll(name, "'", `'\''`) + "'"
 	}
 	return name

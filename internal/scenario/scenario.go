@@ -3,12 +3,14 @@
 package scenario
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -17,14 +19,28 @@ import (
 	"github.com/tewake/tewake/internal/cli"
 )
 
-// Main is a TestMain. The test binary then poses as tewake and as the scripted agent.
+// Main is a TestMain. The test binary then poses as tewake.
 func Main(m *testing.M) {
 	// Scenarios mostly wait for child processes.
 	if err := flag.Set("test.parallel", "4"); err != nil {
 		panic(err)
 	}
 	tewake := func() { os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
-	testscript.Main(m, map[string]func(){"tewake": tewake, "scripted": scriptedAgent, "designer": designer, "after": after})
+	testscript.Main(withAgent{m}, map[string]func(){"tewake": tewake})
+}
+
+// withAgent runs tests with the scripted agent beside tewake, in the folder that
+// testscript has put first on PATH and will remove.
+type withAgent struct{ *testing.M }
+
+func (m withAgent) Run() int {
+	bin := filepath.SplitList(os.Getenv("PATH"))[0]
+	out, err := exec.Command("go", "build", "-buildvcs=false", "-o", bin, "github.com/tewake/tewake/internal/scenario/scripted").CombinedOutput()
+	if err = errors.Join(err, os.Symlink("scripted", filepath.Join(bin, "designer")), os.Symlink("scripted", filepath.Join(bin, "after"))); err != nil {
+		fmt.Fprintf(os.Stderr, "build the scripted agent: %v\n%s", err, out)
+		return 1
+	}
+	return m.M.Run()
 }
 
 // Word is a command of scenarios.
@@ -94,4 +110,19 @@ func environment(work string) ([]string, error) {
 		"XDG_CACHE_HOME=" + filepath.Join(work, "cache"), "TMPDIR=" + filepath.Join(work, "tmp"),
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_CEILING_DIRECTORIES=" + work, "GORACE=atexit_sleep_ms=0",
 	}, nil
+}
+
+// unplayed returns what a strict agent holds against a finished scenario.
+func unplayed(work string) (complaints []string) {
+	if text, err := os.ReadFile(filepath.Join(work, "complaints")); err == nil {
+		complaints = append(complaints, string(text))
+	}
+	played, _ := os.ReadFile(filepath.Join(work, "played")) // absent if none was
+	parts, _ := os.ReadDir(filepath.Join(work, "parts"))
+	for _, part := range parts {
+		if !slices.Contains(strings.Split(string(played), "\n"), part.Name()) {
+			complaints = append(complaints, "the part "+part.Name()+" was never played")
+		}
+	}
+	return complaints
 }

@@ -92,6 +92,22 @@ func TestConflictMustLast(t *testing.T) {
 	}
 }
 
+func TestABranchThatWasOnlyJustPushed(t *testing.T) {
+	var tries atomic.Int64
+	mux := http.NewServeMux()
+	mux.HandleFunc("POST "+repoPath+"pulls", func(w http.ResponseWriter, r *http.Request) {
+		if tries.Add(1) == 1 {
+			http.NotFound(w, r)
+			return
+		}
+		answer(`{"number": 1, "title": "Add"}`).ServeHTTP(w, r)
+	})
+	f, _ := stub(t, mux)
+	if p, err := f.OpenPull(t.Context(), forge.NewPull{Title: "Add"}); err != nil || p.Number != 1 {
+		t.Errorf("OpenPull = %+v, %v", p, err)
+	}
+}
+
 func TestServerWithOtherDraftPrefixes(t *testing.T) {
 	mux := http.NewServeMux()
 	mux.Handle("POST "+repoPath+"pulls", answer(`{"number": 1, "title": "WIP: Add"}`))

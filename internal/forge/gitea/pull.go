@@ -149,8 +149,20 @@ func (c *client) OpenPull(ctx context.Context, p forge.NewPull) (forge.Pull, err
 		head = c.head.Owner + ":" + p.Branch
 	}
 	var opened pull
-	_, err := c.do(ctx, http.MethodPost, c.path("pulls"),
-		map[string]string{"head": head, "base": p.Base, "title": titled(p.Title, p.Draft), "body": p.Body}, &opened)
+	open := func() error {
+		_, err := c.do(ctx, http.MethodPost, c.path("pulls"),
+			map[string]string{"head": head, "base": p.Base, "title": titled(p.Title, p.Draft), "body": p.Body}, &opened)
+		return err
+	}
+	err := open()
+	// Gitea learns of a push from a queue, and until then does not find the branch.
+	for pause := 100 * time.Millisecond; rest.Is(err, http.StatusNotFound) && pause < 2*time.Second; pause *= 2 {
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+		}
+		err = open()
+	}
 	if err == nil && p.Draft && !opened.Draft { // this server has other prefixes
 		opened, err = c.edit(ctx, opened.Number, map[string]string{"title": bare(p.Title)})
 	}

@@ -1,4 +1,4 @@
-package scenario
+package main
 
 import (
 	"fmt"
@@ -10,8 +10,8 @@ import (
 	"time"
 )
 
-// Mishaps are what the scripted agent does wrong where $MISHAPS holds a seed.
-var Mishaps = []string{"crash", "hang", "lie", "garbage", "stray"}
+// mishaps are what the scripted agent does wrong where $MISHAPS holds a seed.
+var mishaps = []string{"crash", "hang", "lie", "garbage", "stray"}
 
 // misbehave is playPart, with a mishap in about a quarter of the steps. Each step has
 // at most one, and a follow-up none, so that no limit on attempts is reached. It
@@ -20,7 +20,7 @@ func (r request) misbehave(work string) ([]byte, error) {
 	seed := fnv.New64()
 	_, _ = seed.Write([]byte(os.Getenv("MISHAPS") + r.Step)) // it never fails
 	random := rand.New(rand.NewPCG(seed.Sum64(), 0))
-	mishap := Mishaps[random.IntN(len(Mishaps))]
+	mishap := mishaps[random.IntN(len(mishaps))]
 	if os.Getenv("MISHAPS") == "" || strings.Contains(r.Step, "follow-up") || random.IntN(4) > 0 {
 		return r.playPart(work)
 	}

@@ -1,4 +1,4 @@
-package scenario
+package main
 
 import (
 	"bytes"
@@ -143,25 +143,4 @@ func appendLine(path, line string) error {
 	}
 	_, err = f.WriteString(line + "\n")
 	return cmp.Or(err, f.Close())
-}
-
-// unplayed returns what a strict agent holds against a finished scenario.
-func unplayed(work string) (complaints []string) {
-	if text, err := os.ReadFile(filepath.Join(work, "complaints")); err == nil {
-		complaints = append(complaints, string(text))
-	}
-	played, _ := os.ReadFile(filepath.Join(work, "played")) // absent if none was
-	parts, _ := os.ReadDir(filepath.Join(work, "parts"))
-	for _, part := range parts {
-		if !slices.Contains(strings.Split(string(played), "\n"), part.Name()) {
-			complaints = append(complaints, "the part "+part.Name()+" was never played")
-		}
-	}
-	return complaints
-}
-
-// after prints the time after a duration, which date cannot on every system.
-func after() {
-	d, _ := time.ParseDuration(os.Args[1]) // the scenario's own
-	fmt.Println(time.Now().Add(d).UTC().Format(time.RFC3339))
 }
