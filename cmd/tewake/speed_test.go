@@ -3,7 +3,9 @@ package main
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -113,8 +115,9 @@ func idleTurn(b *testing.B, t track) {
 	b.ReportMetric(milliseconds(median(turns)), "ms")
 }
 
-// thousandTasks builds instant tasks up to a last one, whose agent is logged out. It then
-// measures a resume of the larger run, until that agent starts.
+// thousandTasks builds instant tasks up to a last one, whose agent is logged out. Each
+// changes one of a thousand files, so both sizes work on the same repository, with warm
+// workspaces. It then measures a resume of the larger run, until that agent starts.
 func thousandTasks(b *testing.B, t track) {
 	build := func(n int) (time.Duration, *exec.Cmd) {
 		tasks := independent(n+1, 0)
@@ -129,6 +132,11 @@ func thousandTasks(b *testing.B, t track) {
 		}
 		return time.Since(began), run
 	}
+	for _, task := range independent(1000, 0) {
+		t.write("repo/"+task.Files[0], "")
+	}
+	t.Run("sh", "-ec", "git add -A; git commit -qm Many")
+	build(16)
 	for b.Loop() {
 		hundred, _ := build(100)
 		thousand, run := build(1000)
@@ -138,6 +146,7 @@ func thousandTasks(b *testing.B, t track) {
 	}
 	var resumes []time.Duration
 	for range 5 {
+		t.Check(os.Remove(filepath.Join(t.Work, "last")))
 		began := time.Now()
 		_ = t.tewake("resume", "last").Run() // it parks again
 		resumes = append(resumes, t.touched("last").Sub(began))
@@ -148,7 +157,9 @@ func thousandTasks(b *testing.B, t track) {
 		t.Check(err)
 		finished, err := r.StepsAfter(0, nil, journal.TurnStep, journal.CheckStep, journal.LandStep)
 		t.Check(err)
-		steps = len(finished)
+		if steps = len(finished); steps < 5000 {
+			b.Fatalf("only %d steps were resumed", steps)
+		}
 	})
 	b.ReportMetric(milliseconds(median(resumes)), "resume-ms")
 	b.ReportMetric(float64(steps), "resumed-steps")

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -41,20 +42,32 @@ var workflows = []workflow{
 // that has seeded mishaps, and compares the end with that of an undisturbed run.
 func TestStorm(t *testing.T) {
 	t.Parallel()
+	total := weather{counts: map[string]int{}}
+	t.Cleanup(func() {
+		t.Log(total.counts)
+		for _, kind := range strings.Fields("kill-alone kill-group term crash hang lie garbage stray") {
+			if total.counts[kind] == 0 && total.workflows == len(workflows) && *stormSeed == 1 {
+				t.Errorf("the storm had no %s", kind)
+			}
+		}
+	})
 	for _, w := range workflows {
 		t.Run(w.name, func(t *testing.T) {
 			t.Parallel()
 			want := w.follow(t, func(p *scenario.Project, args []string) { p.Run("tewake", args...) })
-			var total weather
-			for seed := *stormSeed; !t.Failed() && (total.kills == 0 || total.kills*len(workflows) < *stormKills); seed++ {
+			kills := 0
+			for seed := *stormSeed; !t.Failed() && (kills == 0 || kills*len(workflows) < *stormKills); seed++ {
 				t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 					s := storm{weather: &total, seed: seed, random: rand.New(rand.NewPCG(seed, 0))}
 					if got := w.follow(t, s.carry); got != want {
 						t.Errorf("the run left\n%s\nand an undisturbed one\n%s\nafter\n%s", got, want, &s.output)
 					}
+					kills += s.kills
 				})
 			}
-			t.Logf("%+v", total)
+			total.Lock()
+			defer total.Unlock()
+			total.workflows++
 		})
 	}
 }
@@ -104,11 +117,22 @@ func (w workflow) follow(t *testing.T, carry func(p *scenario.Project, args []st
 }
 
 // weather counts what has happened to runs.
-type weather struct{ kills, groupKills, terms, mishaps int }
+type weather struct {
+	sync.Mutex
+	counts    map[string]int // by kind of signal or mishap
+	workflows int
+}
+
+func (w *weather) note(kind string) {
+	w.Lock()
+	defer w.Unlock()
+	w.counts[kind]++
+}
 
 type storm struct {
 	*weather
 	seed   uint64
+	kills  int
 	random *rand.Rand
 	output strings.Builder
 }
@@ -131,7 +155,11 @@ func (s *storm) carry(p *scenario.Project, args []string) {
 		}
 	}
 	all, _ := filepath.Glob(mishaps)
-	s.mishaps += len(all) - len(earlier)
+	for _, note := range all {
+		if kind, _, _ := strings.Cut(filepath.Base(note), "."); !slices.Contains(earlier, note) {
+			s.note(kind)
+		}
+	}
 }
 
 // signal runs tewake, and reports whether a signal ended it. Counting its lines
@@ -168,14 +196,15 @@ func (s *storm) signal(p *scenario.Project, args []string) bool {
 	case code == 0:
 		return false
 	case signal == syscall.SIGTERM && (code == 130 || code < 0):
-		s.terms++
+		s.note("term")
 	case code > 0:
 		p.T.Fatalf("%v\n%s", err, &s.output)
 	case target < 0:
-		s.groupKills++
-		fallthrough
+		s.kills++
+		s.note("kill-group")
 	default:
 		s.kills++
+		s.note("kill-alone")
 	}
 	return true
 }

@@ -24,6 +24,7 @@ type supervisor struct {
 	announced journal.Standing
 	prompt    *prompt
 	declined  bool      // the person at the terminal will not answer now
+	tableDue  time.Time // before which the task table, if it is slow to write, may lag
 	hindered  time.Time // since when the fleet has had an obstacle
 }
 
@@ -59,8 +60,14 @@ func (w *supervisor) run() {
 
 // poll writes what is pending and reads what is new.
 func (w *supervisor) poll() error {
-	if err := w.flush(); err != nil {
+	if err := w.Run.Write(); err != nil {
 		return err
+	}
+	if began := time.Now(); began.After(w.tableDue) {
+		if err := w.flush(); err != nil {
+			return err
+		}
+		w.tableDue = began.Add(50 * time.Since(began))
 	}
 	messages, err := w.Run.Inbox(w.seen)
 	if err != nil {

@@ -39,10 +39,11 @@ func (e *exitError) Error() string { return cmp.Or(e.stderr, e.exit.Error()) }
 // Is makes a failure on a full disk match syscall.ENOSPC.
 func (e *exitError) Is(target error) bool { return e.full && target == syscall.ENOSPC }
 
-// DiskFull reports whether the disk that dir is on has next to no room.
+// DiskFull reports whether the disk that dir is on has next to no room. Some
+// filesystems report no size at all.
 func DiskFull(dir string) bool {
 	var stat syscall.Statfs_t
-	return syscall.Statfs(dir, &stat) == nil && stat.Bavail*uint64(stat.Bsize) < fullBelow
+	return syscall.Statfs(dir, &stat) == nil && stat.Blocks > 0 && stat.Bavail*uint64(stat.Bsize) < fullBelow
 }
 
 // saidNo reports whether err is exit status 1, by which several commands

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/tewake/tewake/internal/designdoc"
 )
 
 // mishaps are what the scripted agent does wrong where $MISHAPS holds a seed.
@@ -21,6 +23,9 @@ func (r request) misbehave(work string) ([]byte, error) {
 	_, _ = seed.Write([]byte(os.Getenv("MISHAPS") + r.Step)) // it never fails
 	random := rand.New(rand.NewPCG(seed.Sum64(), 0))
 	mishap := mishaps[random.IntN(len(mishaps))]
+	if mishap == "lie" && (r.Role != "implementer" || r.Attempt != 1) && len(designdoc.OwnedBy(r.Role)) == 0 {
+		mishap = "garbage" // it has no work to claim
+	}
 	if os.Getenv("MISHAPS") == "" || strings.Contains(r.Step, "follow-up") || random.IntN(4) > 0 {
 		return r.playPart(work)
 	}
