@@ -25,7 +25,7 @@ const sleeper = `
 agent: sleeper
 checks: {test: "true"}
 budget: {turns: 1000}
--- home/.config/tewake/tewake.yaml --
+-- own.yaml --
 agents: {sleeper: {command: [sh, agent.sh]}}
 -- repo/agent.sh --
 read -r request || :
@@ -48,6 +48,7 @@ func newBench(b *testing.B, tewake string, tasks, workers int, pause string) ben
 		plan += fmt.Sprintf("| %d | Task %[1]d | - | %[1]d.txt |\n", id)
 	}
 	p := scenario.NewProject(b, txtar.Parse([]byte(sleeper+plan)))
+	p.Run("sh", "-c", `cp ../own.yaml "$HOME/.config/tewake/tewake.yaml"`)
 	p.Env = append(p.Env, "PAUSE="+pause)
 	c := clusterOf(p)
 	c.tewake = tewake
