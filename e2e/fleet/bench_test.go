@@ -69,18 +69,28 @@ func (b bench) run(args ...string) time.Duration {
 }
 
 // BenchmarkThreeWorkers builds 24 tasks of 4 s on one worker of two jobs, and on three.
+// The instant turns of the other roles cost only processor time, of which workers on
+// one machine have no more than one has.
 func BenchmarkThreeWorkers(b *testing.B) {
 	tewake := scenario.Build(b)
-	took := map[int]time.Duration{}
-	for b.Loop() {
-		for _, workers := range []int{1, 3} {
-			fleet := newBench(b, tewake, 24, workers, "sleep 4")
-			took[workers] += fleet.run()
-			fleet.stop()
-		}
+	for name, roles := range map[string]string{
+		"all roles":   "",
+		"implementer": "roles: {refactorer: {skip: true}, code-reviewer: {skip: true}, task-manager: {skip: true}}",
+	} {
+		b.Run(name, func(b *testing.B) {
+			took := map[int]time.Duration{}
+			for b.Loop() {
+				for _, workers := range []int{1, 3} {
+					fleet := newBench(b, tewake, 24, workers, "sleep 4")
+					fleet.Run("sh", "-c", `echo "$0" >>"$HOME/.config/tewake/tewake.yaml"`, roles)
+					took[workers] += fleet.run()
+					fleet.stop()
+				}
+			}
+			b.ReportMetric(took[1].Seconds()/took[3].Seconds(), "x-one-worker")
+			b.ReportMetric(took[3].Seconds()/float64(b.N), "s/three-workers")
+		})
 	}
-	b.ReportMetric(took[1].Seconds()/took[3].Seconds(), "x-one-worker")
-	b.ReportMetric(took[3].Seconds()/float64(b.N), "s/three-workers")
 }
 
 // BenchmarkRemoteTurn builds ten instant tasks one by one, here and on a worker. All
