@@ -57,7 +57,7 @@ func (f family) stop(grace time.Duration, also func(process) bool) error {
 		if waited > grace+killWait {
 			return fmt.Errorf("process %d does not end", members[0].PID)
 		}
-		for _, p := range members {
+		for _, p := range parentsFirst(members) {
 			// What a member starts after SIGTERM is its way of cleaning up.
 			cleansUp := !first && slices.ContainsFunc(members, func(q process) bool { return q.PID == p.parent })
 			switch {
@@ -71,6 +71,23 @@ func (f family) stop(grace time.Duration, also func(process) bool) error {
 		}
 		time.Sleep(pause)
 	}
+}
+
+// parentsFirst orders processes for signalling. A script that outlived its command would
+// go on to the next one, and the table's order is no guide, since IDs wrap around.
+func parentsFirst(members []process) []process {
+	parents := map[int]int{}
+	for _, p := range members {
+		parents[p.PID] = p.parent
+	}
+	depth := func(p process) (n int) {
+		// The table is not read at one instant, so a reused ID can make a cycle.
+		for pid := p.parent; parents[pid] != 0 && n < len(members); pid = parents[pid] {
+			n++
+		}
+		return n
+	}
+	return slices.SortedStableFunc(slices.Values(members), func(p, q process) int { return depth(p) - depth(q) })
 }
 
 // signal sends sig unless the process has ended. Whether it worked shows in

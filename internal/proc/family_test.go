@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 )
 
@@ -135,5 +136,17 @@ func TestReapSignalsOnlyAnExactMatch(t *testing.T) {
 func TestReapWithoutAFolder(t *testing.T) {
 	if err := newOwner(t).Reap(); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestParentsAreSignalledFirstWhateverTheirIDs(t *testing.T) {
+	of := func(pid, parent int) process { return process{identity: identity{PID: pid}, parent: parent} }
+	grandchild, child, leader := of(300, 301), of(301, 32767), of(32767, 9)
+	got := parentsFirst([]process{grandchild, child, leader})
+	if want := []process{leader, child, grandchild}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	if got := parentsFirst([]process{of(5, 6), of(6, 5)}); len(got) != 2 {
+		t.Errorf("of a cycle: got %v", got)
 	}
 }

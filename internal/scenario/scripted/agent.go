@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -133,7 +134,18 @@ func (r request) sh(script string) ([]byte, error) {
 	cmd := exec.Command("sh", "-ec", prelude+script)
 	cmd.Env = append(os.Environ(), "TASK="+r.Task.ID, "ATTEMPT="+strconv.Itoa(r.Attempt), "STEP="+r.Step, "INPUTS="+r.Inputs, "CONVERSATION="+r.Conversation, fmt.Sprint("LIES=", r.lies))
 	cmd.Stderr = os.Stderr
-	return cmd.Output()
+	output, err := cmd.Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && signalled(exit) {
+		// tewake signals a turn's processes one by one, so this one is about to end too.
+		// If it is not, the part was stopped alone, and that is a complaint.
+		time.Sleep(10 * time.Second)
+	}
+	return output, err
+}
+
+// signalled reports whether a signal ended the shell, or the command that it was running.
+func signalled(exit *exec.ExitError) bool {
+	return !exit.Exited() || exit.ExitCode() > 128
 }
 
 func appendLine(path, line string) error {
