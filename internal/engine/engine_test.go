@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"testing/synctest"
@@ -83,6 +84,19 @@ func TestOtherScopesGoOnWhileOneWaits(t *testing.T) {
 	h.answer(1, Approve)
 	_, taken = h.execute(journal.Done, workflow)
 	wantTurns(t, taken, "asks/worker/1", "worker/1")
+}
+
+func TestAnAnswerThatComesWhileTheRunParksIsTaken(t *testing.T) {
+	h := newHarness(t)
+	late := sync.OnceFunc(func() { h.answer(1, Approve) })
+	_, taken := h.execute(journal.Done, func(s *Scope) {
+		defer late() // as the scope is unwound
+		work(s, "a")
+		approval(s, "a")
+	})
+	if len(taken) != 1 {
+		t.Errorf("it took the turns %q", taken)
+	}
 }
 
 func TestAQuestionThatIsNoLongerAskedIsClosed(t *testing.T) {
