@@ -7,6 +7,7 @@ import (
 	"github.com/tewake/tewake/internal/engine"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/role"
+	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/workflow/design"
 	"github.com/tewake/tewake/internal/workflow/plan"
 	"github.com/tewake/tewake/internal/workflow/run"
@@ -53,6 +54,9 @@ var workflows = map[string]workflow{
 	verifyCommand: {
 		func(request) []steps.Share { return steps.VerifyOutline() },
 		func(j *Job, s *engine.Scope) {
+			if len(j.unbuilt) > 0 {
+				s.Say(journal.Warn, "verifying what has landed, which lacks: %s", text.Some(j.unbuilt))
+			}
 			steps.Verify(s, j.request.Text, j.request.PlanText, j.cast.cfg.Language)
 		},
 	},
