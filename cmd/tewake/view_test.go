@@ -113,6 +113,24 @@ func TestViewStopsCleanly(t *testing.T) {
 	}
 }
 
+func TestCtrlZSuspendsTheViewOnlyUnderAShell(t *testing.T) {
+	t.Parallel()
+	p := scenario.Open(t, "testdata/view.txtar")
+	s := sit(p, p.Command("tewake", "run", "--plan", "../plan.md"))
+	s.press("", "└ scripted")
+	s.press("\x1af", "your feedback") // with no shell to come back from
+	s.press("\x03")
+	s.ends(130, "tewake resume 1")
+
+	s = sit(p, p.Command("sh", "-mc", `tewake resume 1; echo "in the shell"; read -r line; fg`))
+	s.press("", "└ scripted")
+	s.press("\x1a", "in the shell")
+	s.Check(s.AwaitRestored())
+	s.press("\r", "└ scripted")
+	letGo(p)
+	s.ends(0, "tewake verify 1")
+}
+
 func TestWatchLetsAParkedRunGoOn(t *testing.T) {
 	t.Parallel()
 	p := scenario.Open(t, "testdata/view.txtar")

@@ -125,7 +125,7 @@ func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
 	case key.String() == "ctrl+c":
 		m.ctrlC = true
 		return tea.Quit
-	case key.String() == "ctrl+z":
+	case key.String() == "ctrl+z" && hasJobControl():
 		return tea.Suspend
 	case m.form != nil:
 		return m.pressInForm(key)
