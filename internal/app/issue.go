@@ -17,14 +17,9 @@ import (
 // withIssue puts the issue that req names into its text, and returns the issue's number.
 func (a *App) withIssue(ctx context.Context, req *RunRequest) (int, error) {
 	given := req.Issue
-	number, err := strconv.Atoi(strings.TrimPrefix(given, "#"))
-	address, _ := url.Parse(given) // nil if it is none
-	isURL := err != nil && address != nil && address.Host != "" && path.Base(path.Dir(path.Clean(address.Path))) == "issues"
-	if isURL {
-		number, err = strconv.Atoi(path.Base(address.Path))
-	}
-	if err != nil || number <= 0 {
-		return 0, fault.New("--issue: %q names no issue", given).Remedy("Give its number, or its address.")
+	number, address, err := parseIssue(given)
+	if err != nil {
+		return 0, err
 	}
 	cfg, err := config.Load(a.repo.Root, knownNames())
 	if err != nil {
@@ -40,11 +35,23 @@ func (a *App) withIssue(ctx context.Context, req *RunRequest) (int, error) {
 	if err != nil {
 		return 0, fault.New("--issue: %s", far.Explain(err)).Remedy("Give an issue of the repository at %s.", far.Base.Name)
 	}
-	if found, _ := url.Parse(issue.URL); isURL && (found == nil || !strings.EqualFold(found.Hostname()+found.Path, address.Hostname()+path.Clean(address.Path))) {
+	if found, _ := url.Parse(issue.URL); address != nil && (found == nil || !strings.EqualFold(found.Hostname()+found.Path, address.Hostname()+path.Clean(address.Path))) {
 		return 0, fault.New("--issue: %s is not of this project, whose issue %d is %s", given, number, issue.URL).Remedy("Give another's issue as text, with --file.")
 	}
 	req.Text, req.title = describeIssue(issue, strings.TrimSpace(req.Text)), issue.Title
 	return number, nil
+}
+
+// parseIssue reads a number, with or without #, or an issue's address, which it returns too.
+func parseIssue(given string) (number int, address *url.URL, err error) {
+	digits := strings.TrimPrefix(given, "#")
+	if u, err := url.Parse(given); err == nil && u.Host != "" && path.Base(path.Dir(path.Clean(u.Path))) == "issues" {
+		address, digits = u, path.Base(path.Clean(u.Path))
+	}
+	if number, err = strconv.Atoi(digits); err != nil || number <= 0 {
+		return 0, nil, fault.New("--issue: %q names no issue", given).Remedy("Give its number, or its address.")
+	}
+	return number, address, nil
 }
 
 func describeIssue(issue remote.Issue, words string) string {
