@@ -25,6 +25,9 @@ type Options struct {
 	Reload bool
 }
 
+// Lifted, as a budget of Options, takes away the one that an earlier flag or a file gave.
+const Lifted = -1
+
 // settings is what a run pins besides its request, so that no agent can edit
 // its own checks or instructions.
 type settings struct {
@@ -87,8 +90,15 @@ func (s settings) effective() config.Config {
 	if f.Local {
 		cfg.Fleet, cfg.Jobs = config.Fleet{}, cmp.Or(cfg.Jobs, config.Default().Jobs)
 	}
-	cfg.Jobs, cfg.Budget = cmp.Or(f.Jobs, cfg.Jobs), over(cfg.Budget, f.Budget)
+	cfg.Jobs, cfg.Budget = cmp.Or(f.Jobs, cfg.Jobs), s.budget()
 	return cfg
+}
+
+// budget returns the one that holds.
+func (s settings) budget() config.Budget {
+	b := over(s.Config.Budget, s.Flags.Budget)
+	b.USD, b.Tokens = max(b.USD, 0), max(b.Tokens, 0) // where it is Lifted
+	return b
 }
 
 func over(old, given config.Budget) config.Budget {

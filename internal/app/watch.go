@@ -96,7 +96,7 @@ func (w *Watcher) read() (err error) {
 	}
 	w.agents, w.sizes = newCast(w.app.repo.Root, settings.Config).agents, map[string]int64{}
 	w.detail, err = w.reader.Read(w.run)
-	w.detail.Budget = status.Budget(over(settings.Config.Budget, settings.Flags.Budget))
+	w.detail.Budget = status.Budget(settings.budget())
 	w.underway = nil
 	for i := range w.detail.Steps {
 		if step := &w.detail.Steps[i]; step.Outcome == status.Underway && w.agents[step.Agent] != nil {

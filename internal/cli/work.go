@@ -2,12 +2,10 @@ package cli
 
 import (
 	"context"
-	"math"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tewake/tewake/internal/app"
-	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/view/plain"
 )
 
@@ -20,10 +18,10 @@ func (c *cli) jobCommand(cmd *cobra.Command, plan func(context.Context, *app.App
 	f.SortFlags = false
 	f.StringVar(&opts.Agent, "agent", "", "the `agent` for every role: claude, codex, copilot, gemini, opencode, or one that you defined")
 	f.StringVar(&opts.Model, "model", "", "the `model` for every role")
-	f.IntVarP(&opts.Jobs, "jobs", "j", 0, "run this `number` of turns at once (default 4, or all that a fleet can take)")
-	f.Float64Var(&opts.Budget.USD, "budget-usd", 0, "stop once the run has cost this many `dollars` in all")
-	f.Int64Var(&opts.Budget.Tokens, "budget-tokens", 0, "stop once the run has used this many `tokens` in all")
-	f.IntVar(&opts.Budget.Turns, "budget-turns", 0, "stop once the run has taken this many `turns` in all (default 300)")
+	f.VarP(bound[int]{to: &opts.Jobs}, "jobs", "j", "run this `number` of turns at once (default 4, or all that a fleet can take)")
+	f.Var(bound[float64]{to: &opts.Budget.USD, liftable: true}, "budget-usd", "stop once the run has cost this many `dollars` in all; none lifts it")
+	f.Var(bound[int64]{to: &opts.Budget.Tokens, liftable: true}, "budget-tokens", "stop once the run has used this many `tokens` in all; none lifts it")
+	f.Var(bound[int]{to: &opts.Budget.Turns}, "budget-turns", "stop once the run has taken this many `turns` in all (default 300)")
 	f.StringSliceVar(&opts.Then, "then", nil, "the `commands` to go on to: run, verify, apply, ship, team")
 	f.BoolVar(&opts.Watch, "watch", false, "stay while a team stands by, and poll its pull request")
 	f.BoolVar(&opts.Local, "local", false, "work on this machine, although you have a fleet")
@@ -32,13 +30,6 @@ func (c *cli) jobCommand(cmd *cobra.Command, plan func(context.Context, *app.App
 	f.BoolVar(&detached, "detach", false, "return once the run has begun, and let it go on in the background")
 	f.BoolVar(&dryRun, "dry-run", false, "show roles, agents, checks, waves and turns; start nothing")
 	cmd.RunE = c.inRepo(func(ctx context.Context, a *app.App, args []string) error {
-		for name, value := range map[string]float64{
-			"jobs": float64(opts.Jobs), "budget-usd": opts.Budget.USD, "budget-tokens": float64(opts.Budget.Tokens), "budget-turns": float64(opts.Budget.Turns),
-		} {
-			if f.Changed(name) && (value <= 0 || math.IsInf(value, 0) || math.IsNaN(value)) {
-				return fault.New("--%s is %v", name, value).Remedy("Give a number above zero, or leave the flag out.")
-			}
-		}
 		if detached && !dryRun && c.detached == nil {
 			return detach(ctx, c.args, c.stdin, c.stdout, c.stderr)
 		}

@@ -50,7 +50,7 @@ func uncountable(player Player, budget config.Budget, used agent.Usage) (_ suspe
 	switch {
 	case used.Tokens == nil && (unpriced || budget.Tokens > 0):
 		why.message = player.Agent + " reported no tokens, so the budget cannot be kept; " +
-			"give its roles to another agent in tewake.yaml, or start a run that is bounded only by turns"
+			"give its roles to another agent in tewake.yaml, or resume with none as the budget in tokens and in dollars"
 	case unpriced:
 		why.message = fmt.Sprintf("%s reported no cost, so a budget in dollars cannot be kept; give agents.%[1]s.prices in tewake.yaml", player.Agent)
 	}
