@@ -4,6 +4,7 @@ package web_test
 
 import (
 	"encoding/json"
+	"os"
 	"strconv"
 	"strings"
 	"testing"
@@ -97,6 +98,27 @@ func TestApprovesAPlanAndSeesTheRunFinish(t *testing.T) {
 	if astray := eval[string](b, `[...document.querySelectorAll("a")].map(a => a.getAttribute("href")).filter(to => !document.getElementById(to.slice(1))).join()`); astray != "" {
 		t.Errorf("these links of the report lead nowhere: %s", astray)
 	}
+}
+
+func TestResumesAnInterruptedRun(t *testing.T) {
+	p, b := newProject(t), newBrowser(t)
+	url, _ := p.ui()
+	run := p.command("run", "--quick", "Greet")
+	if err := run.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = p.command("cancel", "1").Run() }) // its processes would outlast a failed test
+	b.do(chromedp.Navigate(url))
+	b.click("#run-1")
+	b.sees("#now .doing", "writing 1.txt")
+	b.await(`!document.querySelector("[data-post=resume]")`)
+
+	_ = run.Process.Signal(os.Interrupt) // the page tells
+	b.sees("#state", "interrupted")
+	_ = run.Wait()
+	p.release("1")
+	b.click("[data-post=resume] button")
+	b.sees("#state", "done")
 }
 
 func TestFollowsAnIDToItsDefinition(t *testing.T) {
