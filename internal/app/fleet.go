@@ -128,8 +128,7 @@ func (a *App) examineFleet(ctx context.Context, c cast) Finding {
 	}
 	offers, err := fleet.Workers(ctx, f.Temporal, url)
 	if err != nil {
-		return Finding{Subject: "fleet", State: Problem, Text: fmt.Sprintf("Temporal at %s: %v", f.Temporal, err),
-			Remedy: "It must be version 1.31 or later, with standalone activities on."}
+		return Finding{Subject: "fleet", State: Problem, Text: fmt.Sprintf("Temporal at %s: %v", f.Temporal, err), Remedy: fleet.Remedy}
 	}
 	var names, served, lacking []string
 	jobs := 0

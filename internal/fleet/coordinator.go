@@ -81,7 +81,7 @@ func newCoordinator(o Options, temporal client.Client) *Coordinator {
 func (c *Coordinator) refresh(ctx context.Context) {
 	offers, err := present(ctx, c.client, queuePrefix(c.URL), c.roster.known)
 	if err != nil {
-		outage := fmt.Sprintf("Temporal at %s does not answer (%s)", c.Address, text.Line(err.Error(), 200))
+		outage := fmt.Sprintf("Temporal at %s does not answer (%s). %s", c.Address, text.Line(err.Error(), 300), Remedy)
 		if c.lastOutage.Store(time.Now().Unix()); c.outage.Load() == nil { // the first words, so that the run's standing stays the same
 			c.outage.Store(&outage)
 		}

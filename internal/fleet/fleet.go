@@ -45,6 +45,10 @@ const (
 // Credentials names the variables of Temporal's that agents and checks do not get.
 var Credentials = []string{"TEMPORAL_API_KEY", "TEMPORAL_TLS_CLIENT_KEY_DATA", "TEMPORAL_CODEC_AUTH"}
 
+// Remedy is for a server that cannot be reached, or refuses.
+const Remedy = "Check its address, and your TEMPORAL_ settings for the namespace, TLS and the API key. " +
+	"It must be version 1.31 or later, with standalone activities on."
+
 // Offer is what a worker does for one remote. It is the input of its presence.
 type Offer struct {
 	Name      string // new with each process

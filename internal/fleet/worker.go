@@ -56,7 +56,7 @@ func (w *Worker) Serve(ctx context.Context, agents []string) (err error) {
 	}
 	defer w.client.Close()
 	if _, err := present(ctx, w.client, queuePrefix(w.Remotes[0]), func(string) (Offer, bool) { return Offer{}, true }); err != nil {
-		return fault.New("Temporal at %s: %v", w.Address, err).Remedy("Give a server of version 1.31 or later, with standalone activities on.")
+		return fault.New("Temporal at %s: %v", w.Address, err).Remedy(Remedy)
 	}
 
 	shops := make([]*shop, len(w.Remotes))
