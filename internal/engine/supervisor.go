@@ -137,6 +137,10 @@ func (w *supervisor) decide() (idle bool) {
 func (w *supervisor) announce(standing journal.Standing) {
 	w.record(standing)
 	if standing != w.announced && w.Waiting != nil {
+		if err := w.Run.Write(); err != nil { // first, so that whoever is told finds it in `status`
+			w.fault(err)
+			return
+		}
 		w.announced = standing
 		w.Waiting(standing)
 	}
