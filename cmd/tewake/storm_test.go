@@ -80,7 +80,8 @@ const (
 	checkout = `git symbolic-ref HEAD; git rev-parse HEAD other; git stash list; git ls-files -s; cat mine ours .git/config`
 	made     = `git for-each-ref --format='%(refname) %(tree)' refs/heads; git log --format=%s --branches | sort
 		git status --porcelain -uall | sed '/\/.tewake-[0-9]*$/d'; cat .claude/*/*.md docs/*.yaml docs/*/*.md 2>/dev/null || true`
-	pushed      = `wc -l <../pushes; git -C ../remote.git log --branches --format='%T %s' | sort`
+	pushed = `cd ../remote.git; git log --walk-reflogs --branches --format='%H' | sort -u | wc -l
+		git log --branches --format='%T %s' | sort`
 	alwaysGreen = `for commit in $(git for-each-ref --format='git reflog --format=%%H %(refname)' refs/heads/tewake | sh -e); do
 		git clone -qn . "$TMPDIR/$commit"; (cd "$TMPDIR/$commit"; git checkout -q $commit; sh test.sh); rm -rf "$TMPDIR/$commit"; done`
 )

@@ -21,7 +21,8 @@ import (
 )
 
 // scene is a scenario's remote, $WORK/remote.git, with a fake GitHub in front of it.
-// Each push to it adds "OLD NEW REF" to $WORK/pushes.
+// Each push to it is in its reflog. Unless a signal ends git just then, it also adds
+// "OLD NEW REF" to $WORK/pushes.
 //
 // CI is the script $WORK/ci, if there is one. At each look it is run in the remote
 // with COMMIT and ATTEMPT set, and prints a line for each job: "NAME STATE LOG".
@@ -66,14 +67,14 @@ func github(ts *testscript.TestScript, _ bool, args []string) {
 	case "expired":
 		s.SetExpired(args[1] == "true")
 	case "limit":
-		s.RateLimit(time.Now().Add(time.Second))
+		s.limit()
 	case "fail":
 		s.FailNext(number(1))
 	case "kill": // before|after PATTERN: the process of `start`, at its next such request
 		s.kill(args[1] == "after", regexp.MustCompile(args[2]))
 	case "await-unchanged": // until N more requests have been answered with 304
-		want := s.unchanged() + number(1)
-		eventually(ts, "conditional requests", func() bool { return s.unchanged() >= want })
+		want := s.answered(http.StatusNotModified) + number(1)
+		eventually(ts, "conditional requests", func() bool { return s.answered(http.StatusNotModified) >= want })
 	case "show": // for json
 		var replies []forge.Comment
 		if len(s.Pulls()) > 0 {
@@ -111,7 +112,8 @@ func (s *scene) start(run func(args ...string)) {
 	s.GitHub = forgetest.NewGitHub(filepath.Join(s.work, "remote.git"))
 	s.Grant(forgetest.Maintainer)
 	run("-ec", `remote=$WORK/remote.git url=https://forge.invalid/acme/app.git
-		git init -q --bare "$remote"; git config --global "url.$remote.insteadOf" $url
+		git init -q --bare "$remote"; git -C "$remote" config core.logAllRefUpdates true
+		git config --global "url.$remote.insteadOf" $url
 		git remote add origin $url; git push -qu origin HEAD:main
 		printf '#!/bin/sh\ncat >>"$WORK/pushes"\n[ ! -e "$WORK/on-push" ] || sh "$WORK/on-push"\n' >"$remote/hooks/post-receive"
 		chmod +x "$remote/hooks/post-receive"; : >"$WORK/pushes"
@@ -148,9 +150,21 @@ func (s *scene) kill(after bool, request *regexp.Regexp) {
 	})
 }
 
-func (s *scene) unchanged() (n int) {
+// limit begins a rate limit of a second with the first request that it refuses, however late that comes.
+func (s *scene) limit() {
+	before := s.answered(http.StatusForbidden)
+	s.Intercept(func(_ *http.Request, serve func()) {
+		if s.answered(http.StatusForbidden) == before {
+			s.RateLimit(time.Now().Add(time.Second))
+		}
+		serve()
+	})
+}
+
+// answered counts the requests that got a status.
+func (s *scene) answered(status int) (n int) {
 	for _, r := range s.Requests() {
-		if r.Status == http.StatusNotModified {
+		if r.Status == status {
 			n++
 		}
 	}

@@ -32,8 +32,9 @@ import (
 // NAME.json, and its prompt followed by its input files in NAME.
 func scriptedAgent() {
 	if err := play(os.Getenv("WORK")); err != nil {
-		_ = appendLine(filepath.Join(os.Getenv("WORK"), "complaints"), err.Error()) // stderr has it too
+		// If tewake was killed, perhaps before it had sent the request, SIGPIPE ends this process here.
 		fmt.Fprintln(os.Stderr, "scripted agent:", err)
+		_ = appendLine(filepath.Join(os.Getenv("WORK"), "complaints"), err.Error()) // stderr has it too
 		os.Exit(1)
 	}
 }
