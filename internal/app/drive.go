@@ -21,7 +21,7 @@ type Outcome struct {
 
 // Start carries the job out, until it is done, can go no further, or ctx ends.
 func (j *Job) Start(ctx context.Context) (Outcome, error) {
-	end, err := j.locked(ctx)
+	j, end, err := j.relay(ctx)
 	if err != nil && (ctx.Err() == nil || j.run == nil) {
 		return Outcome{}, err
 	} else if err != nil {
@@ -38,12 +38,30 @@ func (j *Job) Start(ctx context.Context) (Outcome, error) {
 	return Outcome{end.State, s}, nil
 }
 
+// relay carries out j and its successors, and returns the last of them.
+func (j *Job) relay(ctx context.Context) (*Job, journal.Standing, error) {
+	end, err := j.locked(ctx)
+	for err == nil {
+		next := j.passOn(ctx, end)
+		if next == nil {
+			return j, end, nil
+		}
+		later, failure := next.locked(ctx)
+		if next.lock == nil { // the sender was quicker
+			return j, end, nil
+		}
+		j, end, err = next, later, failure
+	}
+	if j.lock != nil {
+		j.lock.Release()
+	}
+	return j, end, err
+}
+
+// locked takes the run's lock, which it leaves for the caller to release, and does the work.
 func (j *Job) locked(ctx context.Context) (end journal.Standing, err error) {
 	a := j.app
 	first, err := j.begin(ctx)
-	if j.lock != nil {
-		defer j.lock.Release()
-	}
 	if err != nil {
 		return end, err
 	}
@@ -63,6 +81,9 @@ func (j *Job) locked(ctx context.Context) (end journal.Standing, err error) {
 		if err := a.takeEdits(ctx, j.run); err != nil {
 			return end, err
 		}
+		if err := reopen(j.run); err != nil {
+			return end, err
+		}
 	}
 	if err := j.ready(ctx); err != nil {
 		return end, err
@@ -80,7 +101,7 @@ func (j *Job) locked(ctx context.Context) (end journal.Standing, err error) {
 			return end, err
 		}
 	}
-	end, err = j.hearing(ctx, local, first)
+	end, err = j.stages(ctx, local, first)
 	err = errors.Join(err, j.leaveFleet(ctx, end))
 	if closing := local.Close(); end.Reason != journal.ForDisk {
 		err = errors.Join(err, closing)

@@ -35,8 +35,8 @@ type Job struct {
 	remote  *remote.Remote     // if it ships
 	fleet   *fleet.Coordinator // while it is carried out with one
 	showing sync.Mutex
-	watch   bool
-	resumes bool // so it takes the user's edits
+	own     Options // those that hold for this process alone, and are not pinned
+	resumes bool    // so it takes the user's edits
 	awake   awake
 	// The run's plan, as recall found it before the stage in hand.
 	tasks    []planfile.Task
@@ -46,8 +46,9 @@ type Job struct {
 	run *journal.Run // nil for a new one
 	// begin stores the run or its new stages, takes its lock, and returns the
 	// first stage to carry out.
-	begin func(ctx context.Context) (first int, err error)
-	lock  *journal.Lock
+	begin  func(ctx context.Context) (first int, err error)
+	lock   *journal.Lock
+	latest int64 // the last message that was sent before the job
 }
 
 func (a *App) job(ctx context.Context, p pinned, opts Options, commands []string) (job *Job, err error) {
@@ -62,14 +63,14 @@ func (a *App) job(ctx context.Context, p pinned, opts Options, commands []string
 			return nil, err
 		}
 	}
-	job = &Job{app: a, pinned: p, cast: newCast(a.repo.Root, p.settings.effective()), commands: commands, watch: opts.Watch}
+	job = &Job{app: a, pinned: p, cast: newCast(a.repo.Root, p.settings.effective()), commands: commands, own: Options{Watch: opts.Watch, NoWait: opts.NoWait}}
 	maskOwn(a.masker, job.cast.cfg)
 	if f := job.cast.cfg.Fleet; f != (config.Fleet{}) {
 		if _, err := a.fleetURL(ctx, f); err != nil {
 			return nil, err
 		}
 	}
-	if opts.NoWait { // for this process alone, so it is not pinned
+	if opts.NoWait {
 		job.cast.cfg.Timeouts.Limit = 0
 	}
 	if opts.Watch && !slices.Contains(commands, teamCommand) {
@@ -121,10 +122,7 @@ func (a *App) continuation(ctx context.Context, r *journal.Run, p pinned, opts O
 		}
 	}
 	job.begin = func(context.Context) (int, error) {
-		if job.lock, err = r.Lock(); errors.Is(err, journal.ErrLive) {
-			return 0, fault.New("%s is already running in another process", r.ID).
-				Remedy("Follow it with `tewake logs %d -f`, or stop it with `tewake cancel %d`.", r.Number, r.Number)
-		} else if err != nil {
+		if err := job.takeLock(); err != nil {
 			return 0, err
 		}
 		stages, err := r.Stages()
@@ -139,4 +137,17 @@ func (a *App) continuation(ctx context.Context, r *journal.Run, p pinned, opts O
 		return first, r.Write(append(entriesOf(stages), pins)...)
 	}
 	return job, nil
+}
+
+// takeLock takes the lock of a run that exists, unless j was handed it.
+func (j *Job) takeLock() (err error) {
+	r := j.run
+	if j.latest, err = r.Latest(); err != nil || j.lock != nil {
+		return err
+	}
+	if j.lock, err = r.Lock(); errors.Is(err, journal.ErrLive) {
+		return fault.New("%s is already running in another process", r.ID).
+			Remedy("Follow it with `tewake logs %d -f`, or stop it with `tewake cancel %d`.", r.Number, r.Number)
+	}
+	return err
 }

@@ -17,28 +17,6 @@ import (
 
 // How a job carries out the stages of its run.
 
-// hearing is stages, and again for feedback that came after the building had ended.
-func (j *Job) hearing(ctx context.Context, executor *turn.Local, first int) (end journal.Standing, err error) {
-	for again := false; ; again = true {
-		stages, err := j.run.Stages()
-		if err != nil {
-			return end, err
-		}
-		stages, unheard, err := reopened(j.run, stages)
-		if err != nil || again && !unheard {
-			return end, err
-		}
-		if unheard && (again || j.resumes) {
-			if first, err = 1, j.run.Write(entriesOf(stages)...); err != nil {
-				return end, err
-			}
-		}
-		if end, err = j.stages(ctx, executor, first); err != nil || end.State != journal.Done {
-			return end, err
-		}
-	}
-}
-
 // stages carries out each unfinished stage from first on, oldest first, and
 // returns the most pressing of their standings.
 func (j *Job) stages(ctx context.Context, executor *turn.Local, first int) (journal.Standing, error) {
@@ -114,7 +92,7 @@ func (j *Job) stage(ctx context.Context, executor *turn.Local, stage journal.Sta
 	env := engine.Env{
 		Run: j.run, Stage: stage, Scope: scope, Repo: a.repo, Executor: executor, Config: cfg,
 		Cast: j.cast.player, Installed: installed, Yes: j.settings.Flags.Yes, Progress: j.progress, Waiting: j.announce,
-		Remote: j.remote, Local: executor, Watch: j.watch, Reference: j.request.reference(),
+		Remote: j.remote, Local: executor, Watch: j.own.Watch, Reference: j.request.reference(),
 	}
 	if j.fleet != nil {
 		env.Executor, env.Fleet = workers{j.fleet, cfg.Agents}, j.fleet

@@ -19,7 +19,7 @@ import (
 	"github.com/tewake/tewake/internal/land"
 )
 
-// execution is one pass of Execute.
+// execution is one call of Execute.
 type execution struct {
 	Env
 	ctx    context.Context
@@ -48,16 +48,6 @@ type execution struct {
 // stage's standing, unless that is Done: the caller does so together with what
 // comes next.
 func Execute(ctx context.Context, env Env, workflow func(*Scope)) journal.Standing {
-	for {
-		if end, overtaken := execute(ctx, env, workflow); !overtaken {
-			return end
-		}
-	}
-}
-
-// execute is one pass of Execute. It is overtaken if it parked for the user, who has
-// spoken meanwhile.
-func execute(ctx context.Context, env Env, workflow func(*Scope)) (_ journal.Standing, overtaken bool) {
 	x := &execution{Env: env, idle: make(chan struct{}, 1), answers: map[int]journal.Message{}}
 	x.ctx, x.cancel = context.WithCancel(ctx)
 	defer x.cancel()
@@ -78,9 +68,9 @@ func execute(ctx context.Context, env Env, workflow func(*Scope)) (_ journal.Sta
 
 	end := *x.end
 	if err := watch.finish(end); err != nil && end.Reason != journal.ForDisk {
-		return x.standingOf(err), false
+		return x.standingOf(err)
 	}
-	return end, watch.missedTheUser() && ctx.Err() == nil
+	return end
 }
 
 func (x *execution) load(watch *supervisor) (err error) {

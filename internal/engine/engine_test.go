@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 	"testing/synctest"
@@ -43,7 +42,7 @@ func TestAnOutcomeHoldsOnlyForItsCommit(t *testing.T) {
 		return func(s *Scope) { work(s, commit); approval(s, commit) }
 	}
 	h.execute(journal.Waiting, on("a"))
-	h.answer(1, Approve)
+	h.answer(Approve)
 	h.execute(journal.Done, on("a"))
 
 	_, taken := h.execute(journal.Waiting, on("b"))
@@ -81,22 +80,9 @@ func TestOtherScopesGoOnWhileOneWaits(t *testing.T) {
 	if end.Reason != journal.ForQuestion {
 		t.Errorf("waits for %q", end.Reason)
 	}
-	h.answer(1, Approve)
+	h.answer(Approve)
 	_, taken = h.execute(journal.Done, workflow)
 	wantTurns(t, taken, "asks/worker/1", "worker/1")
-}
-
-func TestAnAnswerThatComesWhileTheRunParksIsTaken(t *testing.T) {
-	h := newHarness(t)
-	late := sync.OnceFunc(func() { h.answer(1, Approve) })
-	_, taken := h.execute(journal.Done, func(s *Scope) {
-		defer late() // as the scope is unwound
-		work(s, "a")
-		approval(s, "a")
-	})
-	if len(taken) != 1 {
-		t.Errorf("it took the turns %q", taken)
-	}
 }
 
 func TestAQuestionThatIsNoLongerAskedIsClosed(t *testing.T) {

@@ -62,9 +62,10 @@ func (h *harness) execute(want journal.State, workflow func(*Scope)) (journal.St
 	return end, h.taken
 }
 
-func (h *harness) answer(question int, option string) {
+// answer settles the first question.
+func (h *harness) answer(option string) {
 	h.t.Helper()
-	if err := h.env.Run.Post(journal.Message{Kind: journal.Answer, Question: question, Option: option, Channel: journal.ByCommand}); err != nil {
+	if err := h.env.Run.Post(journal.Message{Kind: journal.Answer, Question: 1, Option: option, Channel: journal.ByCommand}); err != nil {
 		h.t.Error(err)
 	}
 }

@@ -26,7 +26,6 @@ type supervisor struct {
 	declined  bool      // the person at the terminal will not answer now
 	tableDue  time.Time // before which the task table, if it is slow to write, may lag
 	hindered  time.Time // since when the fleet has had an obstacle
-	forUser   bool      // it has parked the execution until the user's next word
 }
 
 func (w *supervisor) run() {
@@ -126,7 +125,6 @@ func (w *supervisor) decide() (idle bool) {
 	if q := w.toPrompt(blocked); q != nil {
 		w.startPrompt(*q)
 	} else if w.endPrompt(); !slices.ContainsFunc(blocked, func(s suspension) bool { return s.passes }) {
-		w.forUser = blocked[0].question != nil || blocked[0].reason == standby
 		w.halt(standing)
 		return true
 	}
@@ -212,18 +210,4 @@ func (w *supervisor) finish(end journal.Standing) error {
 		w.record(end)
 	}
 	return w.flush()
-}
-
-// missedTheUser reports whether the word that the execution parked for came after its
-// last poll. The sender saw a running run, and relies on it; once finish has stored the
-// standing, a later one sees that it must be resumed.
-func (w *supervisor) missedTheUser() bool {
-	if !w.forUser {
-		return false
-	}
-	late, _ := w.Run.Inbox(w.seen) // unread, they wait for a resume
-	return slices.ContainsFunc(late, func(m journal.Message) bool {
-		ownAnswer := m.Channel == journal.ByYes || m.Channel == journal.ByFlag
-		return m.Kind == journal.Feedback || m.Kind == journal.Answer && !ownAnswer
-	})
 }

@@ -14,7 +14,7 @@ func TestAWaitIsStoredBeforeItIsAnnounced(t *testing.T) {
 		if stages, err := h.env.Run.Stages(); err != nil || len(stages) != 1 || stages[0].Standing != announced {
 			t.Errorf("announced %+v, while the journal has %+v, %v", announced, stages, err)
 		}
-		h.answer(1, Approve)
+		h.answer(Approve)
 	}
 	h.execute(journal.Done, func(s *Scope) { approval(s, "a") })
 }

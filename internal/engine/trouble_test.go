@@ -96,6 +96,6 @@ func TestASkippedTurnKeepsItsConversationsRunningTotal(t *testing.T) {
 		}
 	}
 	h.execute(journal.Failed, workflow)
-	h.answer(1, Skip)
+	h.answer(Skip)
 	h.execute(journal.Done, workflow)
 }

@@ -75,6 +75,21 @@ func (r *Run) Unheard() (int, error) {
 	return first(list(r.j, itself[int], `SELECT count(*) FROM inbox WHERE run = ?1 AND kind = ?3 AND seq + 0 > `+heard, r.Number, ReceiveStep, Feedback))
 }
 
+// Latest returns the Seq of the last message, or 0.
+func (r *Run) Latest() (int64, error) {
+	return first(list(r.j, itself[int64], `SELECT coalesce(max(seq), 0) FROM inbox WHERE run = ?`, r.Number))
+}
+
+// Missed reports whether the user has sent feedback or an answer, after the message
+// with that Seq, that no step has taken.
+func (r *Run) Missed(after int64) (bool, error) {
+	return first(list(r.j, itself[bool], `SELECT EXISTS (SELECT 1 FROM inbox m WHERE run = ?1 AND seq > ?3 AND (
+		kind = ?4 AND seq + 0 > `+heard+` OR EXISTS (
+			SELECT 1 FROM questions q WHERE run = ?1 AND number = m.question AND NOT withdrawn
+				AND NOT EXISTS (SELECT 1 FROM steps WHERE run = ?1 AND key = q.key AND input = q.input AND finished))))`,
+		r.Number, ReceiveStep, after, Feedback))
+}
+
 // Post appends m to the inbox. It needs no lock on the run.
 func (r *Run) Post(m Message) error {
 	now := time.Now()

@@ -131,6 +131,24 @@ func TestAQuestionTakesOneAnswer(t *testing.T) {
 	}
 }
 
+func TestOnlyALateWordThatNoStepTookIsMissed(t *testing.T) {
+	r, _ := begin(t, create(t, t.TempDir()))
+	after := func(what string, err error, since int64, want bool) {
+		t.Helper()
+		if missed := must(r.Missed(since)); err != nil || missed != want {
+			t.Errorf("after %s: missed is %v, with %v", what, missed, err)
+		}
+	}
+	q := must(r.Ask(1, "ask/1", "c1", Question{}))
+	after("a pause", r.Post(Message{Kind: Pause}), 0, false)
+	after("an answer", r.Post(Message{Kind: Answer, Question: q.Number}), 0, true)
+	after("one that is not late", nil, must(r.Latest()), false)
+	after("its step", r.Write(Step{Key: "ask/1", Input: "c1", Finished: time.Now()}), 0, false)
+	after("feedback", r.Post(Message{Kind: Feedback}), 0, true)
+	taken := fmt.Appendf(nil, `{"feedback": [{"seq": %d}]}`, must(r.Latest()))
+	after("its step", r.Write(Step{Key: "receive/1", Kind: ReceiveStep, Finished: time.Now(), Data: taken}), 0, false)
+}
+
 func TestOneProcessHasARun(t *testing.T) {
 	r, lock := begin(t, create(t, t.TempDir()))
 	if _, err := r.Lock(); !errors.Is(err, ErrLive) || !must(r.Live()) {
