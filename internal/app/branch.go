@@ -38,6 +38,20 @@ func (a *App) origin(ctx context.Context, r *journal.Run) (string, error) {
 	return cmp.Or(commit, r.Base), err
 }
 
+// bare reports whether a run's branch has none of the run's own work. What sync merged in is none.
+func (a *App) bare(ctx context.Context, r *journal.Run) (bool, error) {
+	head, err := a.head(ctx, r)
+	if err != nil || head == r.Base {
+		return true, err
+	}
+	origin, err := a.origin(ctx, r)
+	if err != nil || origin == r.Base {
+		return false, err
+	}
+	changes, err := a.repo.Changes(ctx, origin, head)
+	return len(changes) == 0, err
+}
+
 // built refuses a run that has no branch.
 func built(r *journal.Run) error {
 	if r.Branch != "" {

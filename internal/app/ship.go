@@ -38,9 +38,9 @@ func (a *App) ship(ctx context.Context, r *journal.Run, opts Options) (*Job, err
 	if err := a.upToDate(ctx, r); err != nil {
 		return nil, err
 	}
-	if head, err := a.head(ctx, r); err != nil {
+	if bare, err := a.bare(ctx, r); err != nil {
 		return nil, err
-	} else if head == r.Base {
+	} else if bare {
 		return nil, fault.New("nothing has landed in %s, so there is nothing to ship", r.ID).Remedy("See where it stands with `tewake status %d`.", r.Number)
 	}
 	commands := slices.Concat([]string{shipCommand}, opts.Then)

@@ -41,8 +41,8 @@ func (a *App) Verify(ctx context.Context, ref string, opts Options) (*Job, error
 // hasLanded refuses a run that is unfinished and has nothing on its branch: a pass
 // would say nothing of its work.
 func (a *App) hasLanded(ctx context.Context, r *journal.Run, stages []journal.Stage) error {
-	head, err := a.head(ctx, r)
-	if err != nil || head != r.Base || !slices.ContainsFunc(stages, func(s journal.Stage) bool { return builds(s.Command) && s.State != journal.Done }) {
+	bare, err := a.bare(ctx, r)
+	if err != nil || !bare || !slices.ContainsFunc(stages, func(s journal.Stage) bool { return builds(s.Command) && s.State != journal.Done }) {
 		return err
 	}
 	return fault.New("%s has landed nothing to verify yet", r.ID).Remedy("See where it stands with `tewake status %d`.", r.Number)
