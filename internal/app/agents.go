@@ -155,7 +155,7 @@ func (c cast) canPlay(p engine.Player, roleName string) error {
 	}
 	if _, priced := c.cfg.Agents[p.Agent].Prices.Of(p.Model); c.cfg.Budget.USD > 0 && info.NoCost && !priced {
 		return fault.New("%s reports no cost, so a budget in dollars could not be kept", p.Agent).
-			Remedy("Give agents.%s.prices in %s, or bound the run with --budget-tokens or --budget-turns instead.", p.Agent, config.FileName)
+			Remedy("Give agents.%s.prices in %s, or give --budget-usd none and bound the run with --budget-tokens or --budget-turns.", p.Agent, config.FileName)
 	}
 	return nil
 }

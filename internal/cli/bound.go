@@ -1,11 +1,10 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
-	"strconv"
 
 	"github.com/tewake/tewake/internal/app"
+	"github.com/tewake/tewake/internal/config"
 )
 
 // bound is the value of a flag that takes a number above zero.
@@ -19,15 +18,18 @@ func (b bound[N]) Set(word string) error {
 		*b.to = app.Lifted
 		return nil
 	}
-	const most = 1 << 53 // up to which a float64 is exact
-	n, err := strconv.ParseFloat(word, 64)
-	if inRange := n > 0 && n <= most; err != nil || !inRange {
-		return errors.New("give a number above zero, or leave the flag out")
+	var ok bool
+	if *b.to, ok = config.Positive[N](word); ok {
+		return nil
 	}
-	if *b.to = N(n); float64(*b.to) != n {
-		return errors.New("give a whole number")
+	want := "a whole number above zero"
+	if N(1)/2 > 0 {
+		want = "a number above zero"
 	}
-	return nil
+	if b.liftable {
+		want += " or none"
+	}
+	return fmt.Errorf("give %s, or leave the flag out", want)
 }
 
 func (b bound[N]) String() string { return fmt.Sprint(*b.to) }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -102,20 +101,30 @@ func boolean(n node) (bool, error) {
 
 const plainNumber = "Write a number with no unit or commas, or leave the key out for its default."
 
+// Positive reads a number above zero, which must be whole if N is.
+func Positive[N int | int64 | float64](word string) (N, bool) {
+	const most = 1 << 53 // up to which a float64 is exact
+	value, err := strconv.ParseFloat(word, 64)
+	if inRange := value > 0 && value <= most; err != nil || !inRange || float64(N(value)) != value {
+		return 0, false
+	}
+	return N(value), true
+}
+
 func amount(n node) (float64, error) {
-	value, err := strconv.ParseFloat(n.narrow(), 64)
-	if err != nil || math.IsNaN(value) || math.IsInf(value, 0) || value <= 0 {
+	value, ok := Positive[float64](n.narrow())
+	if !ok {
 		return 0, n.mustBe("a number above zero", plainNumber)
 	}
 	return value, nil
 }
 
 func count[T int | int64](n node) (T, error) {
-	value, err := amount(n)
-	if err != nil || value > 1<<53 || float64(T(value)) != value {
+	value, ok := Positive[T](n.narrow())
+	if !ok {
 		return 0, n.mustBe("a whole number above zero", plainNumber)
 	}
-	return T(value), nil
+	return value, nil
 }
 
 func duration(n node) (Duration, error) {

@@ -50,9 +50,9 @@ func uncountable(player Player, budget config.Budget, used agent.Usage) (_ suspe
 	switch {
 	case used.Tokens == nil && (unpriced || budget.Tokens > 0):
 		why.message = player.Agent + " reported no tokens, so the budget cannot be kept; " +
-			"give its roles to another agent in tewake.yaml, or resume with none as the budget in tokens and in dollars"
+			"give its roles to another agent in tewake.yaml, or resume with --budget-tokens none --budget-usd none"
 	case unpriced:
-		why.message = fmt.Sprintf("%s reported no cost, so a budget in dollars cannot be kept; give agents.%[1]s.prices in tewake.yaml", player.Agent)
+		why.message = fmt.Sprintf("%s reported no cost, so a budget in dollars cannot be kept; give agents.%[1]s.prices in tewake.yaml, or resume with --budget-usd none", player.Agent)
 	}
 	return why, why.message != ""
 }

@@ -204,7 +204,7 @@ func nextCommands(r status.Run) (all []next) {
 	case r.Live:
 		add("logs", "-f", "follow it")
 	case r.Waiting != nil && r.Waiting.Reason == journal.ForBudget:
-		if _, unit, spent := strings.Cut(r.Message, "--budget-"); spent { // it ends with the flag
+		if _, unit, spent := strings.Cut(r.Message, "total with --budget-"); spent { // it ends with the flag
 			add("resume", "--budget-"+unit+" N", "go on, with a larger total")
 		} else {
 			add("resume", "--reload", "go on, once tewake.yaml is mended")
