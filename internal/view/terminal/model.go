@@ -126,7 +126,7 @@ func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
 		m.ctrlC = true
 		return tea.Quit
 	case key.String() == "ctrl+z" && hasJobControl():
-		return tea.Suspend
+		return tea.Exec(suspension{}, nil)
 	case m.form != nil:
 		return m.pressInForm(key)
 	case m.pane != nil:

@@ -10,7 +10,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
-	"golang.org/x/sys/unix"
 
 	"github.com/tewake/tewake/internal/app"
 	"github.com/tewake/tewake/internal/journal"
@@ -67,11 +66,4 @@ func (v View) Show(ctx context.Context) (ctrlC bool, err error) {
 		err = m.err
 	}
 	return m.ctrlC, err
-}
-
-// hasJobControl reports whether a shell could stop this process and continue it. Straight
-// under ssh or tmux none can, and a suspended view would wait for ever.
-func hasJobControl() bool {
-	session, err := unix.Getsid(0)
-	return err == nil && session != unix.Getpgrp()
 }
