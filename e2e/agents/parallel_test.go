@@ -61,7 +61,6 @@ func fourAtOnce(h *harness) {
 }
 
 // fourAtOnceUnprivileged starts this test again as nobody if it runs as root.
-// That user must be able to read the project's folder.
 func fourAtOnceUnprivileged(h *harness) {
 	if os.Getuid() != 0 {
 		fourAtOnce(h)
@@ -80,8 +79,22 @@ func fourAtOnceUnprivileged(h *harness) {
 
 	cmd := exec.CommandContext(h.Context(), binary, "-test.v", "-test.run=^"+strings.ReplaceAll(h.Name(), "/", "$/^")+"$")
 	cmd.Env = []string{"HOME=" + home, "TMPDIR=" + home, "PATH=" + os.Getenv("PATH"), "GOTOOLCHAIN=local"}
+	cmd.Dir = h.linkTools(home)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 	if out, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(out), "--- PASS: "+h.Name()+" ") {
 		h.Errorf("as user %d: %v\n%s", nobody, err, out)
 	}
+}
+
+// linkTools returns a module in dir that has the installed agents, since the checkout
+// may lie in a folder that only root can enter. They are too large to copy, so from
+// another filesystem it returns the checkout.
+func (h *harness) linkTools(dir string) string {
+	module := filepath.Join(dir, "module")
+	h.write(filepath.Join(module, "go.mod"), "module tools\n")
+	h.must(os.Mkdir(filepath.Join(module, ".tools"), 0o755))
+	if exec.Command("cp", "-al", h.rig.Installed("bin"), h.rig.Installed("node_modules"), filepath.Join(module, ".tools")).Run() != nil {
+		return "."
+	}
+	return module
 }

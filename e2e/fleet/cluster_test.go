@@ -5,17 +5,24 @@
 package fleet_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
-	"net"
+	"log/slog"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
 	"time"
 
+	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/log"
+
+	"github.com/tewake/tewake/e2e/port"
 	"github.com/tewake/tewake/internal/scenario"
 )
 
@@ -28,6 +35,7 @@ type cluster struct {
 	check  func(error)
 
 	address   string
+	temporal  client.Client       // which no guard is in front of
 	processes map[string]*process // by name
 }
 
@@ -42,11 +50,14 @@ const server = "temporal"
 // and gives the user a fleet.
 func newCluster(work string, env []string, check func(error), cleanUp func(func())) *cluster {
 	c := &cluster{work: work, env: env, tewake: filepath.Join(work, "bin", "tewake"), check: check, processes: map[string]*process{}}
-	cleanUp(c.stop)
-	port, err := net.Listen("tcp", "127.0.0.1:0")
+	address, release, err := port.Reserve()
 	check(err)
-	c.address = port.Addr().String()
-	check(port.Close())
+	cleanUp(release)
+	cleanUp(c.stop)
+	c.address = address
+	c.temporal, err = client.NewLazyClient(client.Options{HostPort: address, Logger: log.NewStructuredLogger(slog.New(slog.DiscardHandler))})
+	check(err)
+	cleanUp(c.temporal.Close)
 	c.startServer()
 
 	prepare := exec.Command(filepath.Join(work, "bin", "sh"), "-ec", `git init -q --bare "$0"; git remote add origin "$0"; git push -q origin HEAD
@@ -70,8 +81,8 @@ func (c *cluster) startServer() {
 	c.start(server, cmd, "Server:")
 }
 
-// startWorker returns once the worker serves. It has a home, a cache and a temporary
-// folder of its own, and its name in $WORKER; more overrides its variables.
+// startWorker returns once a run would find the worker. It has a home, a cache and a
+// temporary folder of its own, and its name in $WORKER; more overrides its variables.
 func (c *cluster) startWorker(name string, more []string, args ...string) {
 	machine := filepath.Join(c.work, "machines", name)
 	if _, err := os.Stat(machine); err != nil {
@@ -83,10 +94,30 @@ func (c *cluster) startWorker(name string, more []string, args ...string) {
 	cmd := exec.Command(c.tewake, append([]string{"worker", "--temporal", c.address}, args...)...)
 	cmd.Dir = machine
 	cmd.Env = slices.Concat(c.env, []string{"WORKER=" + name, "HOME=" + machine + "/home", "XDG_CACHE_HOME=" + machine + "/cache", "TMPDIR=" + machine + "/tmp"}, more)
-	c.start(name, cmd, " serves ")
+	c.awaitPresence(c.start(name, cmd, `(\S+) serves `)[1])
 }
 
-func (c *cluster) start(name string, cmd *exec.Cmd, ready string) {
+// awaitPresence waits until the server lists a worker, which is some time after the
+// worker has said that it serves.
+func (c *cluster) awaitPresence(worker string) {
+	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
+	defer cancel()
+	for ; ; time.Sleep(50 * time.Millisecond) {
+		list, err := c.temporal.ListActivities(ctx, client.ListActivitiesOptions{Query: "ExecutionStatus = 'Running'"})
+		c.check(err)
+		for running, err := range list.Results {
+			if err != nil {
+				c.check(fmt.Errorf("wait for the presence of %s: %w", worker, err))
+			}
+			if running.ActivityID == running.TaskQueue && path.Base(running.TaskQueue) == worker {
+				return
+			}
+		}
+	}
+}
+
+// start returns the match of ready, once the process has printed it.
+func (c *cluster) start(name string, cmd *exec.Cmd, ready string) []string {
 	out, err := os.Create(filepath.Join(c.work, name+".out"))
 	c.check(err)
 	cmd.Stdout, cmd.Stderr = out, out
@@ -99,8 +130,9 @@ func (c *cluster) start(name string, cmd *exec.Cmd, ready string) {
 	}()
 	for deadline := time.After(2 * time.Minute); ; {
 		said, err := os.ReadFile(out.Name())
-		if c.check(err); strings.Contains(string(said), ready) {
-			return
+		c.check(err)
+		if match := regexp.MustCompile(ready).FindStringSubmatch(string(said)); match != nil {
+			return match
 		}
 		select {
 		case <-time.After(20 * time.Millisecond):

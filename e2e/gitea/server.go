@@ -6,12 +6,14 @@ package gitea
 
 import (
 	"fmt"
-	"net"
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
+
+	"github.com/tewake/tewake/e2e/port"
 )
 
 // Org owns the repositories that NewRepo makes.
@@ -32,9 +34,9 @@ type Server struct {
 const config = `WORK_PATH = %[1]s
 [server]
 HTTP_ADDR = 127.0.0.1
-HTTP_PORT = %[2]d
-ROOT_URL = http://127.0.0.1:%[2]d/
-LOCAL_ROOT_URL = http://127.0.0.1:%[2]d/
+HTTP_PORT = %[2]s
+ROOT_URL = http://127.0.0.1:%[2]s/
+LOCAL_ROOT_URL = http://127.0.0.1:%[2]s/
 OFFLINE_MODE = true
 DISABLE_SSH = true
 [database]
@@ -63,11 +65,14 @@ LEVEL = Warn
 func Start(t testing.TB) *Server {
 	t.Helper()
 	h := newHome(t)
-	port := freePort(t)
-	must(t, os.WriteFile(h.config(), fmt.Appendf(nil, config, h.dir, port), 0o600))
+	address, release, err := port.Reserve()
+	must(t, err)
+	t.Cleanup(release)
+	_, number, _ := strings.Cut(address, ":")
+	must(t, os.WriteFile(h.config(), fmt.Appendf(nil, config, h.dir, number), 0o600))
 	h.own(t, h.config())
 
-	s := &Server{URL: fmt.Sprintf("http://127.0.0.1:%d", port)}
+	s := &Server{URL: "http://" + address}
 	s.Admin = s.user("owner")
 	h.run(t, "migrate")
 	h.run(t, "admin", "user", "create", "--admin", "--must-change-password=false",
@@ -81,14 +86,6 @@ func Start(t testing.TB) *Server {
 	s.Maintainer, s.Stranger = s.NewUser(t, "maintainer"), s.NewUser(t, "stranger")
 	s.Admin.Do(t, http.MethodPost, "orgs", Fields{"username": Org}, nil)
 	return s
-}
-
-func freePort(t testing.TB) int {
-	t.Helper()
-	l, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
-	must(t, l.Close())
-	return l.Addr().(*net.TCPAddr).Port
 }
 
 func (s *Server) await(t testing.TB, log string) {
