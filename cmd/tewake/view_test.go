@@ -79,6 +79,16 @@ func TestViewAnswersAQuestion(t *testing.T) {
 	}
 }
 
+func TestLeavingAQuestionParksTheRunAlthoughFeedbackWaits(t *testing.T) {
+	t.Parallel()
+	p := scenario.Open(t, "testdata/view.txtar")
+	s := sit(p, p.Command("tewake", "run", "--plan", "../plan.md", "--confirm"))
+	s.press("", "Question q1", "waiting", "a answer")
+	p.Run("tewake", "feedback", "1", "also b")
+	s.press("q")
+	s.ends(3, "tewake answer 1 approve")
+}
+
 func TestViewStopsCleanly(t *testing.T) {
 	t.Parallel()
 	p := scenario.Open(t, "testdata/view.txtar")

@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/journal"
@@ -50,6 +51,27 @@ func (a *App) bare(ctx context.Context, r *journal.Run) (bool, error) {
 	}
 	changes, err := a.repo.Changes(ctx, origin, head)
 	return len(changes) == 0, err
+}
+
+// fitFor refuses commands that follow the building while the branch lacks what the user
+// has asked for since, or has nothing that they could speak of.
+func (a *App) fitFor(ctx context.Context, r *journal.Run, commands []string) error {
+	if err := a.upToDate(ctx, r); err != nil {
+		return err
+	}
+	if bare, err := a.bare(ctx, r); err != nil || !bare {
+		return err
+	}
+	stages, err := r.Stages()
+	unfinished := slices.ContainsFunc(stages, func(s journal.Stage) bool { return builds(s.Command) && s.State != journal.Done })
+	const remedy = "See where it stands with `tewake status %d`."
+	switch {
+	case unfinished && slices.Contains(commands, verifyCommand):
+		return fault.New("%s has landed nothing to verify yet", r.ID).Remedy(remedy, r.Number)
+	case slices.Contains(commands, shipCommand):
+		return fault.New("nothing has landed in %s, so there is nothing to ship", r.ID).Remedy(remedy, r.Number)
+	}
+	return err
 }
 
 // built refuses a run that has no branch.

@@ -32,6 +32,9 @@ func (a *App) Cancel(ctx context.Context, ref string) (status.Run, error) {
 	if s.State == journal.Done {
 		return s, fault.New("%s is done, so there is nothing to cancel", r.ID).Remedy("To be rid of its work, delete the branch %s.", r.Branch)
 	}
+	if err := a.unheld(r); err != nil {
+		return s, err
+	}
 	kind := journal.Stop
 	if s.Team {
 		kind = journal.Pause

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/tewake/tewake/internal/config"
+	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/status"
 	"github.com/tewake/tewake/internal/turn"
@@ -42,12 +43,12 @@ func (j *Job) Start(ctx context.Context) (Outcome, error) {
 func (j *Job) relay(ctx context.Context) (*Job, journal.Standing, error) {
 	end, err := j.locked(ctx)
 	for err == nil {
-		next := j.passOn(ctx, end)
+		next := passOn(j.lock, func() (*Job, bool) { return j.successor(ctx, end) })
 		if next == nil {
 			return j, end, nil
 		}
 		later, failure := next.locked(ctx)
-		if next.lock == nil { // the sender was quicker
+		if _, refused := errors.AsType[*fault.Input](failure); refused && next.lock == nil { // the sender was quicker
 			return j, end, nil
 		}
 		j, end, err = next, later, failure
@@ -78,10 +79,7 @@ func (j *Job) locked(ctx context.Context) (end journal.Standing, err error) {
 	j.awake.hold()
 	defer j.awake.release()
 	if j.resumes {
-		if err := a.takeEdits(ctx, j.run); err != nil {
-			return end, err
-		}
-		if err := reopen(j.run); err != nil {
+		if err := j.takeUp(ctx); err != nil {
 			return end, err
 		}
 	}

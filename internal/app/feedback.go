@@ -46,16 +46,3 @@ func reopened(r *journal.Run, stages []journal.Stage) ([]journal.Stage, bool, er
 	stages[i].Standing = journal.Standing{State: journal.Running}
 	return stages, true, nil
 }
-
-// reopen stores what reopened returns.
-func reopen(r *journal.Run) error {
-	stages, err := r.Stages()
-	if err != nil {
-		return err
-	}
-	stages, unheard, err := reopened(r, stages)
-	if !unheard {
-		return err
-	}
-	return r.Write(entriesOf(stages)...)
-}

@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"time"
 
 	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/journal"
@@ -28,34 +27,33 @@ func (a *App) GoOn(s status.Run, resume func() error) error {
 	return err
 }
 
-// passOn passes the run's lock to a job that takes up what j has missed, and returns
-// that. If there is none, it lets go of the lock.
-func (j *Job) passOn(ctx context.Context, end journal.Standing) *Job {
-	next, missed := j.successor(ctx, end)
+// passOn hands a run's lock to the job that successor returns, or else lets go of it.
+// Unless the first call has settled the matter, it then asks once more.
+func passOn(lock *journal.Lock, successor func() (next *Job, settled bool)) *Job {
+	next, settled := successor()
 	if next != nil { // in time for the run never to look stopped
-		next.lock = j.lock
+		next.lock = lock
 		return next
 	}
-	if j.lock.Release(); !missed {
-		next, _ = j.successor(ctx, end)
+	if lock.Release(); !settled {
+		next, _ = successor()
 	}
 	return next
 }
 
-// successor returns the job that `resume` would start, if j has missed the user's word
-// and stopped for nothing else. Where that cannot start, it says why.
-func (j *Job) successor(ctx context.Context, end journal.Standing) (next *Job, missed bool) {
-	stopped := end.State == journal.Interrupted || end.State == journal.Cancelled
-	troubled := end.Message != "" && end.State != journal.Standby // by what no answer mends
-	if stopped || troubled || ctx.Err() != nil {
-		return nil, false
+// successor returns the job that `resume` would start, if j has missed the user's word.
+// Where that cannot start, it says why.
+func (j *Job) successor(ctx context.Context, end journal.Standing) (next *Job, settled bool) {
+	if end.State == journal.Interrupted || end.State == journal.Cancelled || end.Reason == journal.ForDisk || ctx.Err() != nil {
+		return nil, true
 	}
 	missed, err := j.run.Missed(j.latest)
 	if missed {
 		next, err = j.app.Resume(ctx, j.run.ID, j.own)
 	}
 	if err != nil {
-		j.progress(journal.Event{At: time.Now(), Level: journal.Warn, Text: "could not go on with your answer or feedback: " + fault.Explain(err)})
+		j.say(journal.Warn, "could not go on with your answer or feedback: %s", fault.Explain(err))
+		_ = j.run.Write() // it has been shown
 		return nil, true
 	}
 	return next, missed

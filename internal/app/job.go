@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -48,7 +49,7 @@ type Job struct {
 	// first stage to carry out.
 	begin  func(ctx context.Context) (first int, err error)
 	lock   *journal.Lock
-	latest int64 // the last message that was sent before the job
+	latest int64 // the last message that is no reason for a successor
 }
 
 func (a *App) job(ctx context.Context, p pinned, opts Options, commands []string) (job *Job, err error) {
@@ -146,8 +147,8 @@ func (j *Job) takeLock() (err error) {
 		return err
 	}
 	if j.lock, err = r.Lock(); errors.Is(err, journal.ErrLive) {
-		return fault.New("%s is already running in another process", r.ID).
-			Remedy("Follow it with `tewake logs %d -f`, or stop it with `tewake cancel %d`.", r.Number, r.Number)
+		return cmp.Or(j.app.unheld(r), fault.New("%s is already running in another process", r.ID).
+			Remedy("Follow it with `tewake logs %d -f`, or stop it with `tewake cancel %d`.", r.Number, r.Number))
 	}
 	return err
 }

@@ -51,7 +51,7 @@ func (a *App) Visit(ctx context.Context, ref, task string, chat bool) (_ *Visit,
 		return nil, err
 	}
 	v := &Visit{app: a, run: r}
-	if v.lock, err = r.Lock(); errors.Is(err, journal.ErrLive) && (t.State == journal.TaskFailed || !unfinished(t)) {
+	if v.lock, err = r.Hold(); errors.Is(err, journal.ErrLive) && (t.State == journal.TaskFailed || !unfinished(t)) {
 		v.Live = true
 	} else if errors.Is(err, journal.ErrLive) {
 		return nil, fault.New("task %s is being worked on", t.ID).Remedy("Stop the run with Ctrl-C first; `tewake resume %d` goes on afterwards.", r.Number)

@@ -40,17 +40,43 @@ func (a *App) Resume(ctx context.Context, ref string, opts Options) (*Job, error
 	if err != nil {
 		return nil, err
 	}
-	var commands []string
-	for _, stage := range redirect(stages, 1, opts.Then) {
-		if !stage.Over() {
-			commands = append(append(commands, stage.Command), stage.Next...)
-		}
-	}
-	job, err := a.continuation(ctx, r, p, opts, commands, func(stages []journal.Stage) ([]journal.Stage, int) {
+	job, err := a.continuation(ctx, r, p, opts, pending(redirect(stages, 1, opts.Then)), func(stages []journal.Stage) ([]journal.Stage, int) {
 		return redirect(stages, 1, opts.Then), 1
 	})
 	if err == nil {
 		job.resumes = true
 	}
 	return job, err
+}
+
+// pending returns the commands that stages have yet to carry out.
+func pending(stages []journal.Stage) (commands []string) {
+	for _, stage := range stages {
+		if !stage.Over() {
+			commands = append(append(commands, stage.Command), stage.Next...)
+		}
+	}
+	return commands
+}
+
+// takeUp hands a resumed run the user's edits. If those or feedback have it build
+// again, the job gains the commands that follow the building.
+func (j *Job) takeUp(ctx context.Context) error {
+	if err := j.app.takeEdits(ctx, j.run); err != nil {
+		return err
+	}
+	stages, err := j.run.Stages()
+	if err != nil {
+		return err
+	}
+	stages, unheard, err := reopened(j.run, stages)
+	if !unheard {
+		return err
+	}
+	if j.commands = pending(stages); j.remote == nil {
+		if err := j.readyToDeliver(ctx); err != nil {
+			return err
+		}
+	}
+	return j.run.Write(entriesOf(stages)...)
 }

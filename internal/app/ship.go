@@ -35,15 +35,10 @@ func (a *App) ship(ctx context.Context, r *journal.Run, opts Options) (*Job, err
 	if err != nil {
 		return nil, err
 	}
-	if err := a.upToDate(ctx, r); err != nil {
-		return nil, err
-	}
-	if bare, err := a.bare(ctx, r); err != nil {
-		return nil, err
-	} else if bare {
-		return nil, fault.New("nothing has landed in %s, so there is nothing to ship", r.ID).Remedy("See where it stands with `tewake status %d`.", r.Number)
-	}
 	commands := slices.Concat([]string{shipCommand}, opts.Then)
+	if err := a.fitFor(ctx, r, commands); err != nil {
+		return nil, err
+	}
 	same := p.request.Release == opts.Release
 	p.request.Release = opts.Release
 	return a.continuation(ctx, r, p, opts, commands, goingOn(commands, func(journal.Stage) bool { return same }))

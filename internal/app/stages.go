@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/tewake/tewake/internal/engine"
 	"github.com/tewake/tewake/internal/fault"
@@ -69,8 +70,12 @@ func (j *Job) conclude(stage journal.Stage, intents int) error {
 	if err != nil {
 		return err
 	}
-	if len(now) > intents { // what was verified or applied is no longer the whole branch
-		all = outdate(all, func(s journal.Stage) bool { return s.State == journal.Done })
+	if len(now) > intents { // what was verified, applied or made ready to push is no longer the whole branch
+		stale := func(s journal.Stage) bool { return s.Command == shipCommand && !s.Over() && s.Seq != stage.Seq }
+		if slices.ContainsFunc(all, stale) && !slices.Contains(stage.Next, shipCommand) {
+			j.say(journal.Warn, "the shipping that had stopped lacks what has landed since; begin it anew with `tewake ship %d`", j.run.Number)
+		}
+		all = outdate(all, func(s journal.Stage) bool { return s.State == journal.Done || stale(s) })
 	}
 	if stage.State == journal.Done {
 		if all[stage.Seq-1] = stage; len(stage.Next) > 0 {
@@ -100,7 +105,11 @@ func (j *Job) stage(ctx context.Context, executor *turn.Local, stage journal.Sta
 	if a.Prompt != nil {
 		env.Prompt = func(ctx context.Context, q journal.Question) bool { return a.prompt(ctx, j.run, q) }
 	}
-	return engine.Execute(ctx, env, func(s *engine.Scope) { workflows[stage.Command].carry(j, s) })
+	end, seen := engine.Execute(ctx, env, func(s *engine.Scope) { workflows[stage.Command].carry(j, s) })
+	if end.State != journal.Done && (stage.Seq == 1 || builds(stage.Command)) { // it would stop again, in spite of those
+		j.latest = max(j.latest, seen)
+	}
+	return end
 }
 
 // recall reads the run's plan as it is now, for the stages that follow building.

@@ -38,6 +38,11 @@ func (a *App) Sync(ctx context.Context, ref, base string, opts Options) (*Job, e
 	} else if next.Commit == "" {
 		return nil, fault.New("there is no commit at %q", next.Name).Remedy("Give --base a branch, such as main or origin/main.")
 	}
+	if len(opts.Then) > 0 {
+		if err := a.fitFor(ctx, r, opts.Then); err != nil {
+			return nil, err
+		}
+	}
 	same := p.request.Sync == next
 	p.request.Sync = next
 	commands := slices.Concat([]string{syncCommand}, opts.Then)

@@ -28,22 +28,9 @@ func (a *App) Verify(ctx context.Context, ref string, opts Options) (*Job, error
 	if err != nil {
 		return nil, err
 	}
-	if err := a.upToDate(ctx, r); err != nil {
-		return nil, err
-	}
-	if err := a.hasLanded(ctx, r, stages); err != nil {
-		return nil, err
-	}
 	commands := slices.Concat([]string{verifyCommand}, opts.Then)
-	return a.continuation(ctx, r, p, opts, commands, goingOn(commands, func(last journal.Stage) bool { return last.State != journal.Failed }))
-}
-
-// hasLanded refuses a run that is unfinished and has nothing on its branch: a pass
-// would say nothing of its work.
-func (a *App) hasLanded(ctx context.Context, r *journal.Run, stages []journal.Stage) error {
-	bare, err := a.bare(ctx, r)
-	if err != nil || !bare || !slices.ContainsFunc(stages, func(s journal.Stage) bool { return builds(s.Command) && s.State != journal.Done }) {
-		return err
+	if err := a.fitFor(ctx, r, commands); err != nil {
+		return nil, err
 	}
-	return fault.New("%s has landed nothing to verify yet", r.ID).Remedy("See where it stands with `tewake status %d`.", r.Number)
+	return a.continuation(ctx, r, p, opts, commands, goingOn(commands, func(last journal.Stage) bool { return last.State != journal.Failed }))
 }

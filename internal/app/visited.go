@@ -64,3 +64,11 @@ func (a *App) unvisited(r *journal.Run) error {
 	}
 	return err
 }
+
+// unheld is unvisited for a run that is not live, whose lock such a shell holds.
+func (a *App) unheld(r *journal.Run) error {
+	if live, err := r.Live(); err != nil || live {
+		return err
+	}
+	return a.unvisited(r)
+}

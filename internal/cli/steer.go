@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -46,7 +47,7 @@ func (c *cli) recorded(ctx context.Context, a *app.App, s status.Run) error {
 	if c.interactive() && !s.Live {
 		job, err := a.Resume(ctx, s.ID, app.Options{})
 		if err != nil {
-			return err
+			return fmt.Errorf("recorded, but the run could not go on: %w", err)
 		}
 		return c.start(ctx, a, job)
 	}

@@ -46,8 +46,8 @@ type execution struct {
 // Execute runs workflow until it returns, can go no further, or ctx is done.
 // When it returns, so has every turn and check that it started. It stores the
 // stage's standing, unless that is Done: the caller does so together with what
-// comes next.
-func Execute(ctx context.Context, env Env, workflow func(*Scope)) journal.Standing {
+// comes next. seen is the Seq of the last message that it read.
+func Execute(ctx context.Context, env Env, workflow func(*Scope)) (_ journal.Standing, seen int64) {
 	x := &execution{Env: env, idle: make(chan struct{}, 1), answers: map[int]journal.Message{}}
 	x.ctx, x.cancel = context.WithCancel(ctx)
 	defer x.cancel()
@@ -68,9 +68,9 @@ func Execute(ctx context.Context, env Env, workflow func(*Scope)) journal.Standi
 
 	end := *x.end
 	if err := watch.finish(end); err != nil && end.Reason != journal.ForDisk {
-		return x.standingOf(err)
+		end = x.standingOf(err)
 	}
-	return end
+	return end, watch.seen
 }
 
 func (x *execution) load(watch *supervisor) (err error) {

@@ -55,7 +55,7 @@ func newHarness(t *testing.T) *harness {
 func (h *harness) execute(want journal.State, workflow func(*Scope)) (journal.Standing, []string) {
 	h.t.Helper()
 	h.taken = nil
-	end := Execute(h.t.Context(), h.env, workflow)
+	end, _ := Execute(h.t.Context(), h.env, workflow)
 	if end.State != want {
 		h.t.Fatalf("ended as %+v, want %s", end, want)
 	}

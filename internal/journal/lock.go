@@ -12,7 +12,7 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// ErrLive is returned by Lock while another process works on the run.
+// ErrLive is returned by Lock while another process works on the run, or holds it.
 var ErrLive = errors.New("the run is live in another process")
 
 // Lock is the right to work on a run. It ends with the process.
@@ -28,6 +28,21 @@ func (r *Run) Lock() (*Lock, error) {
 		return nil, ErrLive
 	}
 	return lock, err
+}
+
+// Hold keeps other processes from taking a run that is not live, and does not make it
+// so. Several can hold it at once. For a live one it returns ErrLive.
+func (r *Run) Hold() (*Lock, error) {
+	if err := os.MkdirAll(r.Dir(), 0o700); err != nil {
+		return nil, fmt.Errorf("lock %s: %w", r.ID, err)
+	}
+	file := flock.New(r.lockPath())
+	if held, err := file.TryRLock(); err != nil {
+		return nil, fmt.Errorf("lock %s: %w", r.ID, err)
+	} else if !held {
+		return nil, ErrLive
+	}
+	return &Lock{file}, nil
 }
 
 // AwaitLock takes the run once no other process has it.
@@ -49,7 +64,7 @@ func (r *Run) AwaitLock(ctx context.Context) (*Lock, error) {
 // Release lets another process take the run.
 func (l *Lock) Release() { _ = l.file.Close() } // closing unlocks, whatever it reports
 
-// Live reports whether some process holds the run's lock.
+// Live reports whether some process has taken the run.
 func (r *Run) Live() (bool, error) {
 	file := flock.New(r.lockPath(), flock.SetFlag(os.O_RDONLY))
 	free, err := file.TryRLock()

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -31,7 +32,10 @@ func (suspension) Run() error {
 	if err := syscall.Kill(0, syscall.SIGTSTP); err != nil {
 		return err
 	}
-	<-continued
+	select {
+	case <-continued:
+	case <-time.After(5 * time.Second): // this process was started with the signal ignored
+	}
 	return nil
 }
 
