@@ -78,11 +78,6 @@ func (j *Job) locked(ctx context.Context) (end journal.Standing, err error) {
 	}
 	j.awake.hold()
 	defer j.awake.release()
-	if j.resumes {
-		if err := j.takeUp(ctx); err != nil {
-			return end, err
-		}
-	}
 	if err := j.ready(ctx); err != nil {
 		return end, err
 	}

@@ -37,7 +37,6 @@ type Job struct {
 	fleet   *fleet.Coordinator // while it is carried out with one
 	showing sync.Mutex
 	own     Options // those that hold for this process alone, and are not pinned
-	resumes bool    // so it takes the user's edits
 	awake   awake
 	// The run's plan, as recall found it before the stage in hand.
 	tasks    []planfile.Task

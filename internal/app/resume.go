@@ -41,12 +41,20 @@ func (a *App) Resume(ctx context.Context, ref string, opts Options) (*Job, error
 		return nil, err
 	}
 	job, err := a.continuation(ctx, r, p, opts, pending(redirect(stages, 1, opts.Then)), func(stages []journal.Stage) ([]journal.Stage, int) {
-		return redirect(stages, 1, opts.Then), 1
+		return stages, 1
 	})
-	if err == nil {
-		job.resumes = true
+	if err != nil {
+		return nil, err
 	}
-	return job, err
+	begin := job.begin
+	job.begin = func(ctx context.Context) (int, error) {
+		first, err := begin(ctx)
+		if err != nil {
+			return 0, err
+		}
+		return first, job.takeUp(ctx, opts.Then)
+	}
+	return job, nil
 }
 
 // pending returns the commands that stages have yet to carry out.
@@ -59,9 +67,9 @@ func pending(stages []journal.Stage) (commands []string) {
 	return commands
 }
 
-// takeUp hands a resumed run the user's edits. If those or feedback have it build
-// again, the job gains the commands that follow the building.
-func (j *Job) takeUp(ctx context.Context) error {
+// takeUp hands a resumed run the user's edits. Those or feedback may have it build
+// again, and only then is it known what the commands in next are to follow.
+func (j *Job) takeUp(ctx context.Context, next []string) error {
 	if err := j.app.takeEdits(ctx, j.run); err != nil {
 		return err
 	}
@@ -69,10 +77,10 @@ func (j *Job) takeUp(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	stages, unheard, err := reopened(j.run, stages)
-	if !unheard {
+	if stages, _, err = reopened(j.run, stages); err != nil {
 		return err
 	}
+	stages = redirect(stages, 1, next)
 	if j.commands = pending(stages); j.remote == nil {
 		if err := j.readyToDeliver(ctx); err != nil {
 			return err

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/tewake/tewake/internal/engine"
 	"github.com/tewake/tewake/internal/fault"
@@ -39,12 +38,8 @@ func (j *Job) stages(ctx context.Context, executor *turn.Local, first int) (jour
 		if err := j.recall(); err != nil {
 			return worst, err
 		}
-		before, err := j.run.Intents()
-		if err != nil {
-			return worst, err
-		}
-		stage.Standing = j.stage(ctx, executor, stage, scopeOf(stage, all))
-		if err := j.conclude(stage, len(before)); err != nil && stage.Reason != journal.ForDisk {
+		stage.Standing = j.stage(ctx, executor, stage, all)
+		if err := j.conclude(stage, all); err != nil && stage.Reason != journal.ForDisk {
 			return worst, err
 		}
 		switch stage.State {
@@ -59,24 +54,13 @@ func (j *Job) stages(ctx context.Context, executor *turn.Local, first int) (jour
 	}
 }
 
-// conclude stores what follows from a stage's end. intents is how many the run
-// had when the stage began.
-func (j *Job) conclude(stage journal.Stage, intents int) error {
+// conclude stores what follows from a stage's end. before is the run's stages when it began.
+func (j *Job) conclude(stage journal.Stage, before []journal.Stage) error {
 	all, err := j.run.Stages()
 	if err != nil {
 		return err
 	}
-	now, err := j.run.Intents()
-	if err != nil {
-		return err
-	}
-	if len(now) > intents { // what was verified, applied or made ready to push is no longer the whole branch
-		stale := func(s journal.Stage) bool { return s.Command == shipCommand && !s.Over() && s.Seq != stage.Seq }
-		if slices.ContainsFunc(all, stale) && !slices.Contains(stage.Next, shipCommand) {
-			j.say(journal.Warn, "the shipping that had stopped lacks what has landed since; begin it anew with `tewake ship %d`", j.run.Number)
-		}
-		all = outdate(all, func(s journal.Stage) bool { return s.State == journal.Done || stale(s) })
-	}
+	j.sayOvertaken(stage, before, all)
 	if stage.State == journal.Done {
 		if all[stage.Seq-1] = stage; len(stage.Next) > 0 {
 			all = withStage(all, stage.Next)
@@ -85,7 +69,7 @@ func (j *Job) conclude(stage journal.Stage, intents int) error {
 	return j.run.Write(entriesOf(all)...)
 }
 
-func (j *Job) stage(ctx context.Context, executor *turn.Local, stage journal.Stage, scope string) journal.Standing {
+func (j *Job) stage(ctx context.Context, executor *turn.Local, stage journal.Stage, all []journal.Stage) journal.Standing {
 	a, cfg := j.app, j.cast.cfg
 	if stage.Command == applyCommand {
 		stage.Standing = j.apply(ctx)
@@ -95,7 +79,8 @@ func (j *Job) stage(ctx context.Context, executor *turn.Local, stage journal.Sta
 		return stage.Standing
 	}
 	env := engine.Env{
-		Run: j.run, Stage: stage, Scope: scope, Repo: a.repo, Executor: executor, Config: cfg,
+		Run: j.run, Stage: stage, Scope: scopeOf(stage, all), WithLanding: entriesOf(overtaken(all, stage)),
+		Repo: a.repo, Executor: executor, Config: cfg,
 		Cast: j.cast.player, Installed: installed, Yes: j.settings.Flags.Yes, Progress: j.progress, Waiting: j.announce,
 		Remote: j.remote, Local: executor, Watch: j.own.Watch, Reference: j.request.reference(),
 	}

@@ -51,7 +51,7 @@ func Execute(ctx context.Context, env Env, workflow func(*Scope)) (_ journal.Sta
 	x := &execution{Env: env, idle: make(chan struct{}, 1), answers: map[int]journal.Message{}}
 	x.ctx, x.cancel = context.WithCancel(ctx)
 	defer x.cancel()
-	x.queue = land.NewQueue(env.Repo, env.Run.ID, env.Run.Branch, ledger{env.Run}, x.checkLanding)
+	x.queue = land.NewQueue(env.Repo, env.Run.ID, env.Run.Branch, ledger{env.Run, env.WithLanding}, x.checkLanding)
 
 	watch := &supervisor{execution: x}
 	if err := x.load(watch); err != nil {

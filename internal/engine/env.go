@@ -18,6 +18,8 @@ type Env struct {
 	Stage journal.Stage
 	// Scope is the key of the stage's outermost scope. No two stages share one.
 	Scope string
+	// WithLanding is stored before each move of the branch, so that no crash parts the two.
+	WithLanding []journal.Entry
 
 	Repo      *git.Repo
 	Executor  Executor

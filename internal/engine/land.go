@@ -86,14 +86,17 @@ func (s *Scope) awaitBranch(worktree string) {
 }
 
 // ledger keeps the merge queue's intents in the journal.
-type ledger struct{ run *journal.Run }
+type ledger struct {
+	run  *journal.Run
+	with []journal.Entry
+}
 
 func (l ledger) Intend(intents []land.Intent) error {
 	entries := make([]journal.Entry, len(intents))
 	for i, intent := range intents {
 		entries[i] = journal.Intent(intent)
 	}
-	return l.run.Write(entries...)
+	return l.run.Write(append(entries, l.with...)...)
 }
 
 func (l ledger) Intents() ([]land.Intent, error) {
