@@ -48,7 +48,8 @@ func goingOn(commands []string, fits func(last journal.Stage) bool) restage {
 }
 
 // redirect makes next what follows the first unfinished stage with a Seq of at
-// least from, or the whole run if there is none.
+// least from, or the whole run if there is none. Commands that cannot follow that
+// stage get stages of their own.
 func redirect(stages []journal.Stage, from int, next []string) []journal.Stage {
 	if len(next) == 0 {
 		return stages
@@ -56,13 +57,37 @@ func redirect(stages []journal.Stage, from int, next []string) []journal.Stage {
 	stages = slices.Clone(stages)
 	for i, stage := range stages {
 		if stage.Seq >= from && !stage.Over() {
-			stages[i].Next = slices.DeleteFunc(slices.Clone(next), func(name string) bool {
-				return slices.Index(commandOrder, name) <= slices.Index(commandOrder, stage.Command)
-			})
+			stages[i].Next = slices.DeleteFunc(slices.Clone(next), func(name string) bool { return inOrder(name, stage.Command) <= 0 })
+			if earlier := slices.DeleteFunc(slices.Clone(next), func(name string) bool { return inOrder(name, stage.Command) >= 0 }); len(earlier) > 0 {
+				return withStage(stages, earlier)
+			}
 			return stages
 		}
 	}
 	return withStage(stages, next)
+}
+
+// inOrder compares two commands by which may follow the other.
+func inOrder(a, b string) int { return slices.Index(commandOrder, a) - slices.Index(commandOrder, b) }
+
+// merged returns each of commands once, in the order in which they follow one another.
+func merged(commands []string) []string {
+	return slices.Compact(slices.SortedStableFunc(slices.Values(commands), inOrder))
+}
+
+// onward returns the commands to go on to, given those that a stage has as its next. They
+// inherit what was to follow a stopped stage that gives way to them. A run has one team
+// at most, which does the shipping for as long as it stands.
+func onward(all []journal.Stage, next []string) []string {
+	for _, s := range all {
+		if len(next) > 0 && !s.Over() && s.Command == next[0] {
+			next = merged(slices.Concat(next, s.Next))
+		}
+	}
+	_, stands := standingTeam(all)
+	return slices.DeleteFunc(slices.Clone(next), func(name string) bool {
+		return name == teamCommand && hadTeam(all) || name == shipCommand && stands
+	})
 }
 
 // withStage adds a stage for the first of commands. Unfinished verifying and

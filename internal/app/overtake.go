@@ -9,37 +9,43 @@ import (
 // What a landing does to the other stages of its run.
 
 // overtaken returns the stages that change once by moves the branch. What was verified,
-// applied or made ready to push is then no longer the whole of it. Stopped shipping that
-// the job was going to come to begins anew, unless by leads there anyway.
+// applied or made ready to push is then no longer the whole of it. A stage that is stuck
+// on the old head gives way to a new one, for `resume` to carry out.
 func overtaken(all []journal.Stage, by journal.Stage) (changed []journal.Stage) {
 	seq := len(all)
 	for _, s := range all {
-		stopped := s.Seq != by.Seq && stoppedShipping(s)
-		if s.Command == planCommand || builds(s.Command) || s.State != journal.Done && !stopped {
+		stuck := s.Seq != by.Seq && stuckOnHead(s)
+		if s.Command == planCommand || builds(s.Command) || s.State != journal.Done && !stuck {
 			continue
 		}
 		s.Standing = journal.Standing{State: journal.Outdated}
-		if changed = append(changed, s); stopped && s.Seq > by.Seq && !slices.Contains(by.Next, shipCommand) {
+		if changed = append(changed, s); stuck {
 			seq++
-			changed = append(changed, journal.Stage{Seq: seq, Command: shipCommand, Next: s.Next, Standing: journal.Standing{State: journal.Running}})
+			s.Seq, s.State = seq, journal.Running
+			changed = append(changed, s)
 		}
 	}
 	return changed
 }
 
-// stoppedShipping reports whether s would go on to push the head that it began with.
-// A stopped verify needs no such care: it notices by itself that the branch has moved.
-func stoppedShipping(s journal.Stage) bool { return s.Command == shipCommand && !s.Over() }
+// stuckOnHead reports whether s, going on, would push or find fault with the head that
+// it stopped at. A verify that has not failed notices by itself that the branch has moved.
+func stuckOnHead(s journal.Stage) bool {
+	return s.Command == shipCommand && !s.Over() || s.Command == verifyCommand && s.State == journal.Failed
+}
 
-// sayOvertaken tells of the stopped shipping that by has outdated.
+// heldBack reports whether s is shipping that waits for a later stage, which may yet land a mend.
+func heldBack(s journal.Stage, all []journal.Stage) bool {
+	return s.Command == shipCommand && slices.ContainsFunc(all[s.Seq:], func(later journal.Stage) bool {
+		return !later.Over() && (later.Command == verifyCommand || later.Command == syncCommand)
+	})
+}
+
+// sayOvertaken tells of the stopped stages that by has outdated.
 func (j *Job) sayOvertaken(by journal.Stage, before, now []journal.Stage) {
 	for i, s := range before {
-		switch {
-		case s.Seq == by.Seq || !stoppedShipping(s) || !now[i].Over():
-		case s.Seq > by.Seq || slices.Contains(by.Next, shipCommand):
-			j.say(journal.Info, "shipping had stopped before this landed, and so begins anew")
-		default:
-			j.say(journal.Warn, "shipping had stopped before this landed; begin it anew with `tewake ship %d`", j.run.Number)
+		if s.Seq != by.Seq && stuckOnHead(s) && now[i].Over() {
+			j.say(journal.Info, "%s had stopped before this landed, and will begin anew", s.Command)
 		}
 	}
 }

@@ -61,10 +61,10 @@ func (a *App) Resume(ctx context.Context, ref string, opts Options) (*Job, error
 func pending(stages []journal.Stage) (commands []string) {
 	for _, stage := range stages {
 		if !stage.Over() {
-			commands = append(append(commands, stage.Command), stage.Next...)
+			commands = append(append(commands, stage.Command), onward(stages, stage.Next)...)
 		}
 	}
-	return commands
+	return merged(commands)
 }
 
 // takeUp hands a resumed run the user's edits. Those or feedback may have it build

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/tewake/tewake/internal/engine"
 	"github.com/tewake/tewake/internal/fault"
@@ -17,19 +18,23 @@ import (
 
 // How a job carries out the stages of its run.
 
-// stages carries out each unfinished stage from first on, oldest first, and
-// returns the most pressing of their standings.
+// stages carries out the stage first and those that follow from it; if that is 1, then
+// also all that have stopped, oldest first. It returns the most pressing of their standings.
 func (j *Job) stages(ctx context.Context, executor *turn.Local, first int) (journal.Standing, error) {
-	worst := journal.Standing{State: journal.Done}
-	for seq := first; ; seq++ {
+	worst, tried := journal.Standing{State: journal.Done}, map[int]bool{}
+	for own := first; ; {
 		all, err := j.run.Stages()
-		if err != nil || seq > len(all) {
+		if err != nil {
 			return worst, err
 		}
-		stage := all[seq-1]
-		if stage.Over() {
-			continue
+		i := slices.IndexFunc(all, func(s journal.Stage) bool {
+			return (first == 1 || s.Seq == own) && !s.Over() && !tried[s.Seq] && !heldBack(s, all)
+		})
+		if i < 0 {
+			return worst, nil
 		}
+		stage := all[i]
+		tried[stage.Seq] = true
 		if builds(stage.Command) && j.run.Branch == "" {
 			if err := j.takeUpPlan(ctx, stage.Command); err != nil {
 				return worst, err
@@ -39,7 +44,7 @@ func (j *Job) stages(ctx context.Context, executor *turn.Local, first int) (jour
 			return worst, err
 		}
 		stage.Standing = j.stage(ctx, executor, stage, all)
-		if err := j.conclude(stage, all); err != nil && stage.Reason != journal.ForDisk {
+		if own, err = j.conclude(stage, all); err != nil && stage.Reason != journal.ForDisk {
 			return worst, err
 		}
 		switch stage.State {
@@ -54,19 +59,24 @@ func (j *Job) stages(ctx context.Context, executor *turn.Local, first int) (jour
 	}
 }
 
-// conclude stores what follows from a stage's end. before is the run's stages when it began.
-func (j *Job) conclude(stage journal.Stage, before []journal.Stage) error {
+// conclude stores what follows from a stage's end, and returns the Seq of the stage that
+// it goes on to, or 0. before is the run's stages when it began.
+func (j *Job) conclude(stage journal.Stage, before []journal.Stage) (follower int, err error) {
 	all, err := j.run.Stages()
 	if err != nil {
-		return err
+		return 0, err
 	}
 	j.sayOvertaken(stage, before, all)
 	if stage.State == journal.Done {
-		if all[stage.Seq-1] = stage; len(stage.Next) > 0 {
-			all = withStage(all, stage.Next)
+		if all[stage.Seq-1] = stage; stage.Command == shipCommand { // it has verified the branch
+			all = outdate(all, func(s journal.Stage) bool { return s.Command == verifyCommand && !s.Over() })
+		}
+		if next := onward(all, stage.Next); len(next) > 0 {
+			all = withStage(all, next)
+			follower = len(all)
 		}
 	}
-	return j.run.Write(entriesOf(all)...)
+	return follower, j.run.Write(entriesOf(all)...)
 }
 
 func (j *Job) stage(ctx context.Context, executor *turn.Local, stage journal.Stage, all []journal.Stage) journal.Standing {
