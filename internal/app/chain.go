@@ -49,7 +49,7 @@ func goingOn(commands []string, fits func(last journal.Stage) bool) restage {
 
 // redirect makes next what follows the first unfinished stage with a Seq of at
 // least from, or the whole run if there is none. Commands that cannot follow that
-// stage get stages of their own.
+// stage get stages of their own. next is in order.
 func redirect(stages []journal.Stage, from int, next []string) []journal.Stage {
 	if len(next) == 0 {
 		return stages
@@ -57,9 +57,12 @@ func redirect(stages []journal.Stage, from int, next []string) []journal.Stage {
 	stages = slices.Clone(stages)
 	for i, stage := range stages {
 		if stage.Seq >= from && !stage.Over() {
-			stages[i].Next = slices.DeleteFunc(slices.Clone(next), func(name string) bool { return inOrder(name, stage.Command) <= 0 })
-			if earlier := slices.DeleteFunc(slices.Clone(next), func(name string) bool { return inOrder(name, stage.Command) >= 0 }); len(earlier) > 0 {
-				return withStage(stages, earlier)
+			at, named := slices.BinarySearchFunc(next, stage.Command, inOrder)
+			if stages[i].Next = next[at:]; named {
+				stages[i].Next = next[at+1:]
+			}
+			if at > 0 {
+				return withStage(stages, next[:at])
 			}
 			return stages
 		}
@@ -90,8 +93,8 @@ func onward(all []journal.Stage, next []string) []string {
 	})
 }
 
-// withStage adds a stage for the first of commands. Unfinished verifying and
-// applying give way to it.
+// withStage adds a stage for the first of commands. An unfinished stage of that
+// command, or of applying, gives way to it.
 func withStage(stages []journal.Stage, commands []string) []journal.Stage {
 	stages = outdate(stages, func(s journal.Stage) bool {
 		return !s.Over() && (s.Command == commands[0] || s.Command == applyCommand)
@@ -99,11 +102,21 @@ func withStage(stages []journal.Stage, commands []string) []journal.Stage {
 	return append(stages, journal.Stage{Seq: len(stages) + 1, Command: commands[0], Next: commands[1:], Standing: journal.Standing{State: journal.Running}})
 }
 
-// outdate returns stages with those outdated that match, planning and building aside.
+// heldBack reports whether s is shipping that waits for a later stage, which may yet land a mend.
+func heldBack(s journal.Stage, all []journal.Stage) bool {
+	return s.Command == shipCommand && slices.ContainsFunc(all[s.Seq:], func(later journal.Stage) bool {
+		return !later.Over() && (later.Command == verifyCommand || later.Command == syncCommand)
+	})
+}
+
+// perishes reports whether s can be outdated. Planning and building stay done.
+func perishes(s journal.Stage) bool { return s.Command != planCommand && !builds(s.Command) }
+
+// outdate returns stages with those outdated that match and perish.
 func outdate(stages []journal.Stage, match func(journal.Stage) bool) []journal.Stage {
 	stages = slices.Clone(stages)
 	for i, stage := range stages {
-		if stage.Command != planCommand && !builds(stage.Command) && match(stage) {
+		if perishes(stage) && match(stage) {
 			stages[i].Standing = journal.Standing{State: journal.Outdated}
 		}
 	}

@@ -110,16 +110,23 @@ func (a *App) continuable(ref string, opts Options) (*journal.Run, []journal.Sta
 	return r, stages, err
 }
 
-// continuation returns a job on a run that exists.
-func (a *App) continuation(ctx context.Context, r *journal.Run, p pinned, opts Options, commands []string, restage restage) (*Job, error) {
+// jobOn returns a job on a run that exists. The caller sets its begin.
+func (a *App) jobOn(ctx context.Context, r *journal.Run, p pinned, opts Options, commands []string) (*Job, error) {
 	job, err := a.job(ctx, p, opts, commands)
 	if err != nil {
 		return nil, err
 	}
 	if job.run, job.commit = r, r.Base; r.Branch != "" {
-		if job.commit, err = a.head(ctx, r); err != nil {
-			return nil, err
-		}
+		job.commit, err = a.head(ctx, r)
+	}
+	return job, err
+}
+
+// continuation returns a job on a run that exists, which begins by changing its stages.
+func (a *App) continuation(ctx context.Context, r *journal.Run, p pinned, opts Options, commands []string, restage restage) (*Job, error) {
+	job, err := a.jobOn(ctx, r, p, opts, commands)
+	if err != nil {
+		return nil, err
 	}
 	job.begin = func(context.Context) (int, error) {
 		if err := job.takeLock(); err != nil {
@@ -129,14 +136,19 @@ func (a *App) continuation(ctx context.Context, r *journal.Run, p pinned, opts O
 		if err != nil {
 			return 0, err
 		}
-		pins, err := job.encode()
-		if err != nil {
-			return 0, err
-		}
 		stages, first := restage(stages)
-		return first, r.Write(append(entriesOf(stages), pins)...)
+		return first, job.store(stages)
 	}
 	return job, nil
+}
+
+// store writes a locked run's stages, and what j pins.
+func (j *Job) store(stages []journal.Stage) error {
+	pins, err := j.encode()
+	if err != nil {
+		return err
+	}
+	return j.run.Write(append(entriesOf(stages), pins)...)
 }
 
 // takeLock takes the lock of a run that exists, unless j was handed it.

@@ -1,10 +1,6 @@
 package app
 
-import (
-	"slices"
-
-	"github.com/tewake/tewake/internal/journal"
-)
+import "github.com/tewake/tewake/internal/journal"
 
 // What a landing does to the other stages of its run.
 
@@ -14,8 +10,8 @@ import (
 func overtaken(all []journal.Stage, by journal.Stage) (changed []journal.Stage) {
 	seq := len(all)
 	for _, s := range all {
-		stuck := s.Seq != by.Seq && stuckOnHead(s)
-		if s.Command == planCommand || builds(s.Command) || s.State != journal.Done && !stuck {
+		stuck := stuckBeside(s, by)
+		if !perishes(s) || s.State != journal.Done && !stuck {
 			continue
 		}
 		s.Standing = journal.Standing{State: journal.Outdated}
@@ -28,23 +24,16 @@ func overtaken(all []journal.Stage, by journal.Stage) (changed []journal.Stage) 
 	return changed
 }
 
-// stuckOnHead reports whether s, going on, would push or find fault with the head that
-// it stopped at. A verify that has not failed notices by itself that the branch has moved.
-func stuckOnHead(s journal.Stage) bool {
-	return s.Command == shipCommand && !s.Over() || s.Command == verifyCommand && s.State == journal.Failed
-}
-
-// heldBack reports whether s is shipping that waits for a later stage, which may yet land a mend.
-func heldBack(s journal.Stage, all []journal.Stage) bool {
-	return s.Command == shipCommand && slices.ContainsFunc(all[s.Seq:], func(later journal.Stage) bool {
-		return !later.Over() && (later.Command == verifyCommand || later.Command == syncCommand)
-	})
+// stuckBeside reports whether s, a stage other than by, would go on to push or find fault with
+// the head that it stopped at. A verify that has not failed notices by itself that the branch has moved.
+func stuckBeside(s, by journal.Stage) bool {
+	return s.Seq != by.Seq && (s.Command == shipCommand && !s.Over() || s.Command == verifyCommand && s.State == journal.Failed)
 }
 
 // sayOvertaken tells of the stopped stages that by has outdated.
 func (j *Job) sayOvertaken(by journal.Stage, before, now []journal.Stage) {
 	for i, s := range before {
-		if s.Seq != by.Seq && stuckOnHead(s) && now[i].Over() {
+		if stuckBeside(s, by) && now[i].Over() {
 			j.say(journal.Info, "%s had stopped before this landed, and will begin anew", s.Command)
 		}
 	}

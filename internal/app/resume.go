@@ -36,25 +36,25 @@ func (a *App) Resume(ctx context.Context, ref string, opts Options) (*Job, error
 		p.request.Release = opts.Release
 	}
 	p.request.Built = p.request.Built || slices.Contains(opts.Then, runCommand)
-	stages, _, err = reopened(r, stages)
+	if stages, err = resumed(r, opts.Then); err != nil {
+		return nil, err
+	}
+	job, err := a.jobOn(ctx, r, p, opts, pending(stages))
 	if err != nil {
 		return nil, err
 	}
-	job, err := a.continuation(ctx, r, p, opts, pending(redirect(stages, 1, opts.Then)), func(stages []journal.Stage) ([]journal.Stage, int) {
-		return stages, 1
-	})
-	if err != nil {
-		return nil, err
-	}
-	begin := job.begin
-	job.begin = func(ctx context.Context) (int, error) {
-		first, err := begin(ctx)
-		if err != nil {
-			return 0, err
-		}
-		return first, job.takeUp(ctx, opts.Then)
-	}
+	job.begin = func(ctx context.Context) (int, error) { return 1, job.takeUp(ctx, opts.Then) }
 	return job, nil
+}
+
+// resumed returns a run's stages as a resume that goes on to next leaves them.
+func resumed(r *journal.Run, next []string) ([]journal.Stage, error) {
+	stages, err := r.Stages()
+	if err != nil {
+		return nil, err
+	}
+	stages, _, err = reopened(r, stages)
+	return redirect(stages, 1, next), err
 }
 
 // pending returns the commands that stages have yet to carry out.
@@ -67,24 +67,23 @@ func pending(stages []journal.Stage) (commands []string) {
 	return merged(commands)
 }
 
-// takeUp hands a resumed run the user's edits. Those or feedback may have it build
+// takeUp locks a resumed run and hands it the user's edits. Those may have it build
 // again, and only then is it known what the commands in next are to follow.
 func (j *Job) takeUp(ctx context.Context, next []string) error {
+	if err := j.takeLock(); err != nil {
+		return err
+	}
 	if err := j.app.takeEdits(ctx, j.run); err != nil {
 		return err
 	}
-	stages, err := j.run.Stages()
+	stages, err := resumed(j.run, next)
 	if err != nil {
 		return err
 	}
-	if stages, _, err = reopened(j.run, stages); err != nil {
-		return err
-	}
-	stages = redirect(stages, 1, next)
 	if j.commands = pending(stages); j.remote == nil {
 		if err := j.readyToDeliver(ctx); err != nil {
 			return err
 		}
 	}
-	return j.run.Write(entriesOf(stages)...)
+	return j.store(stages)
 }
