@@ -37,9 +37,13 @@ func eightTasks(b *testing.B, t track) {
 	t.plan(independent(8, 4*time.Second))
 	cold, floor := t.build(8), t.make()
 	var warm []time.Duration
+	var peak float64
 	for b.Loop() {
-		warm = append(warm, t.build(8))
+		run := t.tewake("run", "Build", "--jobs", "8")
+		warm = append(warm, timed(b, run))
+		peak = max(peak, peakMB(run))
 	}
+	b.ReportMetric(peak, "peak-MB")
 	b.ReportMetric(ratio(median(warm), floor), "x-make")
 	b.ReportMetric(ratio(cold, floor), "x-make-cold")
 }

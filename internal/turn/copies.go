@@ -38,16 +38,12 @@ func (l *Local) reviewCopies(patterns []string) (warnings []string, err error) {
 	return warnings, errors.Join(err, mark.Close())
 }
 
-// agentFiles is how the copies of the user's instructions and settings were
-// before a turn, by path.
-type agentFiles map[string]fs.FileInfo
+// stamps is how the copies of the user's untracked files were before a turn, by path.
+type stamps map[string]fs.FileInfo
 
-func stampAgentFiles(ws *workspace.Workspace) agentFiles {
-	files := agentFiles{}
+func stampCopies(ws *workspace.Workspace) stamps {
+	files := stamps{}
 	for _, name := range ws.Copied() {
-		if !workspace.IsAgentFile(name) {
-			continue
-		}
 		if info, err := os.Lstat(filepath.Join(ws.Dir, name)); err == nil {
 			files[name] = info
 		}
@@ -56,7 +52,7 @@ func stampAgentFiles(ws *workspace.Workspace) agentFiles {
 }
 
 // warnings tells of edits to the copies, which no snapshot shows.
-func (f agentFiles) warnings(ws *workspace.Workspace) []string {
+func (f stamps) warnings(ws *workspace.Workspace) []string {
 	var edited []string
 	for name, then := range f {
 		now, err := os.Lstat(filepath.Join(ws.Dir, name))

@@ -37,7 +37,7 @@ func (l *Local) Turn(ctx context.Context, req Request, save func(Progress)) (Res
 		return res, err
 	}
 
-	copies := stampAgentFiles(ws)
+	copies := stampCopies(ws)
 	note := func(c Conversation) { save(Progress{Workspace: ws.Name, Conversation: c}) }
 	note(req.Conversation)
 	err = l.converse(ctx, ws, req, req.prompt(ws.Inputs, resumed), note, &res)
