@@ -24,6 +24,8 @@ func (d driver) Options() forge.Options { return d.repo.Options() }
 
 func (d driver) Remote() string { return d.repo.RemoteURL(d.s.Me) }
 
+func (d driver) AwaitContent(t *testing.T) { d.repo.AwaitContent(t) }
+
 func (d driver) Fork(t *testing.T) (forge.Repo, string) {
 	fork := d.repo.Fork(t, d.s.Me)
 	return fork.Repo, fork.RemoteURL(d.s.Me)

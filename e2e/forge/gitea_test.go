@@ -178,6 +178,7 @@ func commit(t *testing.T, s *server.Server, repo *server.Repo, newBranch, file, 
 	t.Helper()
 	var reply struct{ Commit struct{ SHA string } }
 	s.Admin.Do(t, http.MethodPost, repo.Path("contents/%s", file), server.Fields{"branch": "main", "new_branch": newBranch, "content": []byte(text)}, &reply)
+	repo.AwaitContent(t)
 	return reply.Commit.SHA
 }
 

@@ -5,7 +5,9 @@ package gitea
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/tewake/tewake/internal/forge"
 )
@@ -30,6 +32,19 @@ func (s *Server) NewRepo(t testing.TB, name string) *Repo {
 
 func (s *Server) repo(owner, name string) *Repo {
 	return &Repo{Repo: forge.Repo{Owner: owner, Name: name}, CloneURL: fmt.Sprintf("%s/%s/%s.git", s.URL, owner, name), server: s}
+}
+
+// AwaitContent waits until Gitea has taken in r's first push, which it does in the
+// background. Until then it answers 404 to anything about pull requests.
+func (r *Repo) AwaitContent(t testing.TB) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		var repo struct{ Empty bool }
+		if r.server.Admin.Do(t, http.MethodGet, strings.TrimSuffix(r.Path(""), "/"), nil, &repo); !repo.Empty {
+			return
+		}
+	}
+	t.Fatalf("Gitea still takes %s for empty", r.Name)
 }
 
 // Fork forks r into u's account.

@@ -112,6 +112,7 @@ func TestTeamThroughReviewOnGitea(t *testing.T) {
 	r.WriteFile(".config/tewake/tewake.yaml", fmt.Sprintf("forges: {%q: {kind: gitea, url: %q}}\ntimeouts: {poll: 100ms}\n", strings.TrimPrefix(server.URL, "http://"), server.URL))
 	p := newProject(t, r, goProject+"-- plan.md --\n"+teamPlan)
 	p.sh("git config --global credential.helper store; git remote add origin " + repo.CloneURL + "; git push -qu origin main")
+	repo.AwaitContent(t)
 
 	// The pull request is a draft for as long as steps are left.
 	p.exits(3, "team", "plan.md", "--budget-turns", "8")

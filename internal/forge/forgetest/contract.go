@@ -22,6 +22,8 @@ type Driver interface {
 	Options() forge.Options
 	// Remote is where git pushes to.
 	Remote() string
+	// AwaitContent waits until the forge has taken in the first push.
+	AwaitContent(t *testing.T)
 	// Fork returns a fork that belongs to Me, and its remote. It is called once.
 	Fork(t *testing.T) (fork forge.Repo, remote string)
 
@@ -66,6 +68,7 @@ func Contract(t *testing.T, adapter Adapter, d Driver) {
 		refs = append(refs, heads[name]+":refs/heads/"+branchOf(name))
 	}
 	h.push(t, d.Remote(), refs...)
+	d.AwaitContent(t)
 
 	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {

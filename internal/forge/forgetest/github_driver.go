@@ -34,6 +34,8 @@ func (d *fakeDriver) Options() forge.Options { return d.g.Options() }
 
 func (d *fakeDriver) Remote() string { return d.remote }
 
+func (*fakeDriver) AwaitContent(*testing.T) {} // the fake reads the repository itself
+
 func (d *fakeDriver) Fork(t *testing.T) (forge.Repo, string) {
 	remote := bareRepo(t)
 	d.g.AddFork(Me, remote)
