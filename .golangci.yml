@@ -29,7 +29,7 @@ linters:
             - {pkg: github.com/tewake/tewake/internal, desc: imports point down the layers}
         libraries:
           list-mode: lax
-          files: ["**/internal/config/**", "**/internal/git/**", "**/internal/proc/**", "**/internal/toolchain/**", "**/internal/planfile/**", "**/internal/designdoc/**", "**/internal/rolefile/**", "!$test"]
+          files: ["**/internal/config/**", "**/internal/git/**", "**/internal/proc/**", "**/internal/toolchain/**", "**/internal/testrun/**", "**/internal/isolate/**", "**/internal/planfile/**", "**/internal/designdoc/**", "**/internal/rolefile/**", "!$test"]
           allow:
             - github.com/tewake/tewake/internal/check
             - github.com/tewake/tewake/internal/fault
@@ -125,6 +125,8 @@ linters:
             - github.com/tewake/tewake/internal/proc
             - github.com/tewake/tewake/internal/toolchain
             - github.com/tewake/tewake/internal/journal
+            - github.com/tewake/tewake/internal/testrun
+            - github.com/tewake/tewake/internal/isolate
             - github.com/tewake/tewake/internal/workspace
             - github.com/tewake/tewake/internal/agent$
             - github.com/tewake/tewake/internal/submit

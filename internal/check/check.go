@@ -21,6 +21,8 @@ type Spec struct {
 	// Runner names the tool behind a detected check, by which a suite with no
 	// tests yet is told from a failing one. A configured check has none.
 	Runner string `json:"runner,omitempty"`
+	// Report is a pattern for the JUnit XML files that Run writes, if it writes any.
+	Report string `json:"report,omitempty"`
 }
 
 // Suite is how a project is prepared and checked.
@@ -29,6 +31,24 @@ type Suite struct {
 	// lock file changes.
 	Setup  []string `json:"setup,omitempty"`
 	Checks []Spec   `json:"checks,omitempty"`
+	// Format holds the formatters that run on a change before its checks.
+	Format []Formatter `json:"format,omitempty"`
+	// Needs names the programs that must be on PATH before the set-up starts.
+	Needs []string `json:"needs,omitempty"`
+}
+
+// Formatter is a command that rewrites files in the project's style.
+type Formatter struct {
+	// Run is a line for sh. Its arguments, "$@", are the changed files that Files
+	// matches, each relative to Dir and beginning with "./".
+	Run string `json:"run"`
+	// Dir is where Run starts, relative to the project's root.
+	Dir string `json:"dir,omitempty"`
+	// Files holds patterns, relative to Dir, for the files that Run formats. If it
+	// is empty, Run formats any file.
+	Files []string `json:"files,omitempty"`
+	// Except holds patterns for those of Files that must stay as they are.
+	Except []string `json:"except,omitempty"`
 }
 
 // Setup is the name under which a report shows a failed set-up.

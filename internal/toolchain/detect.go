@@ -63,6 +63,13 @@ func Detect(files fs.FS, installed func(program string) bool) check.Suite {
 			if p.setup != "" {
 				suite.Setup = append(suite.Setup, p.fromRoot(p.setup))
 			}
+			for _, formatter := range p.format {
+				if p.dir != "." {
+					formatter.Dir = p.dir
+				}
+				suite.Format = append(suite.Format, formatter)
+			}
+			suite.Needs = text.Union(suite.Needs, p.needs)
 		}
 	}
 	if s.incomplete {

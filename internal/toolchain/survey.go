@@ -56,6 +56,10 @@ type recipe struct {
 	test, lint check.Spec
 	// memberTests runs the tests of a workspace's members, if test does not.
 	memberTests check.Spec
+	// format holds the project's formatters. Their Dir is filled in later.
+	format []check.Formatter
+	// needs names the programs that must be on PATH for the set-up and the checks.
+	needs []string
 	// idle says that the manifest asks for no check, whatever is installed.
 	idle bool
 	// owns reports whether these checks stand for those of another manifest of

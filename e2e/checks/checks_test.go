@@ -1,0 +1,29 @@
+//go:build e2e
+
+// Package checks_test runs tewake on small real projects, with their real
+// toolchains and a scripted agent whose reviewers approve everything.
+package checks_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/tewake/tewake/internal/scenario"
+)
+
+func TestMain(m *testing.M) { scenario.Main(m) }
+
+// TestScripts plays the scenarios in each folder of testdata.
+func TestScripts(t *testing.T) {
+	folders, err := os.ReadDir("testdata")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, folder := range folders {
+		t.Run(folder.Name(), func(t *testing.T) {
+			t.Parallel()
+			scenario.Run(t, filepath.Join("testdata", folder.Name()), map[string]scenario.Word{"use": use})
+		})
+	}
+}

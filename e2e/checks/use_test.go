@@ -1,0 +1,60 @@
+//go:build e2e
+
+package checks_test
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+// use is the word `use PROGRAM...`, which puts real programs on a scenario's PATH.
+// Each comes from an environment that scripts/toolchains installed, or else from
+// the machine. None may be an agent.
+func use(ts *testscript.TestScript, _ bool, programs []string) {
+	for _, program := range programs {
+		err := os.Symlink(locate(ts, program), filepath.Join(ts.Getenv("WORK"), "bin", program))
+		if !errors.Is(err, fs.ErrExist) {
+			ts.Check(err)
+		}
+		switch program {
+		case "go":
+			// A cache of its own would have each scenario compile the standard library.
+			ts.Setenv("GOCACHE", goEnv(ts, "GOCACHE"))
+			ts.Setenv("GOPROXY", "off")
+			ts.Setenv("GOTOOLCHAIN", "local")
+		case "npm":
+			settings := "offline=true\naudit=false\nfund=false\nupdate-notifier=false\n"
+			ts.Check(os.WriteFile(filepath.Join(ts.Getenv("HOME"), ".npmrc"), []byte(settings), 0o666))
+		}
+	}
+}
+
+func locate(ts *testscript.TestScript, program string) string {
+	if program == "go" || program == "gofmt" {
+		return filepath.Join(goEnv(ts, "GOROOT"), "bin", program)
+	}
+	tools, err := filepath.Abs(filepath.Join("..", "..", ".tools"))
+	ts.Check(err)
+	installed, err := filepath.Glob(filepath.Join(tools, "*", "bin", program))
+	ts.Check(err)
+	if len(installed) > 0 {
+		return installed[0]
+	}
+	path, err := exec.LookPath(program)
+	if err != nil {
+		ts.Fatalf("%s is not installed; run the tests with scripts/e2e", program)
+	}
+	return path
+}
+
+func goEnv(ts *testscript.TestScript, name string) string {
+	out, err := exec.Command("go", "env", name).Output()
+	ts.Check(err)
+	return strings.TrimSpace(string(out))
+}
