@@ -5,6 +5,10 @@ type Tests struct {
 	Passed  int    `json:"passed"`
 	Skipped int    `json:"skipped,omitempty"`
 	Failed  []Test `json:"failed,omitempty"`
+	// Partial means that this may not be all of the command's tests, or not every
+	// reason why it failed: a runner stopped early, a package did not build, or
+	// another command follows the runner. Tolerating Failed could then hide something else.
+	Partial bool `json:"partial,omitempty"`
 }
 
 // Test is one test that failed. A part of a suite that failed as a whole, such
