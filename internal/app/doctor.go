@@ -16,6 +16,7 @@ import (
 	"github.com/tewake/tewake/internal/engine"
 	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/text"
+	"github.com/tewake/tewake/internal/toolchain"
 )
 
 // Health is how one thing that tewake needs stands.
@@ -130,11 +131,16 @@ func (a *App) examineChecks(ctx context.Context, cfg config.Config) (found []Fin
 	if err != nil {
 		return []Finding{findingOf("checks", Problem, err)}
 	}
+	if cfg.Fleet == (config.Fleet{}) {
+		if err := (engine.Project{Installed: installed}).RequirePrograms(suite); err != nil {
+			found = append(found, findingOf("tools", Problem, err))
+		}
+	}
 	examine := func(subject, line string) {
 		f := Finding{Subject: subject, State: OK, Text: text.Line(line, 100)}
-		if program := missingProgram(line); line == "" {
+		if program := toolchain.Program(line); line == "" {
 			f.State, f.Text, f.Remedy = Warning, string(check.Unconfigured), "Give it under `checks` in "+config.FileName+"."
-		} else if program != "" {
+		} else if program != "" && !installed(program) {
 			f.State, f.Remedy = Warning, program+" is not on PATH; install it, unless the set-up does."
 		}
 		found = append(found, f)
@@ -145,29 +151,13 @@ func (a *App) examineChecks(ctx context.Context, cfg config.Config) (found []Fin
 	for _, c := range suite.Checks {
 		examine("check "+c.Name, c.Run)
 	}
+	for _, formatter := range suite.Format {
+		examine("format", formatter.Run)
+	}
 	if len(suite.Checks) == 0 {
 		examine("checks", "")
 	}
 	return found
-}
-
-func (a *App) suiteAtHead(ctx context.Context, cfg config.Config) (check.Suite, error) {
-	at, err := a.repo.Position(ctx)
-	if err != nil {
-		return check.Suite{}, err
-	}
-	return engine.Suite(ctx, a.repo, cfg, installed, at.Commit)
-}
-
-// missingProgram returns the first word of a shell line, if that plainly names a
-// program which is not installed.
-func missingProgram(line string) string {
-	word, _, _ := strings.Cut(text.FirstLine(line), " ")
-	shells := []string{"", ".", ":", "!", "case", "cd", "command", "echo", "exec", "exit", "export", "false", "for", "if", "set", "test", "true", "until", "while"}
-	if slices.Contains(shells, word) || strings.ContainsAny(word, "/=$([{'\"#;&|<>`") || installed(word) {
-		return ""
-	}
-	return word
 }
 
 // examineForge reads from the forge, to prove the token. Its trouble is a warning,

@@ -62,6 +62,9 @@ func (j *Job) relay(ctx context.Context) (*Job, journal.Standing, error) {
 // locked takes the run's lock, which it leaves for the caller to release, and does the work.
 func (j *Job) locked(ctx context.Context) (end journal.Standing, err error) {
 	a := j.app
+	if err := j.requirePrograms(ctx); err != nil {
+		return end, err
+	}
 	first, err := j.begin(ctx)
 	if err != nil {
 		return end, err
@@ -112,7 +115,7 @@ func (j *Job) locked(ctx context.Context) (end journal.Standing, err error) {
 func (a *App) local(r *journal.Run, c cast, pool *workspace.Pool) *turn.Local {
 	return turn.NewLocal(turn.Options{
 		Run: r.ID, Repo: a.repo, Pool: pool, Agents: c.agents, Procs: procsOf(r),
-		Passes: a.journal, Masker: a.masker, LogDir: r.LogDir(), CheckJobs: c.cfg.CheckJobs,
+		Verdicts: a.journal, Masker: a.masker, LogDir: r.LogDir(), CheckJobs: c.cfg.CheckJobs,
 		Anchor: anchorOf(r), Withheld: tokenVariables(c.cfg),
 	})
 }

@@ -126,7 +126,7 @@ func (v *Visit) checkOut(ctx context.Context, cast cast, pool *workspace.Pool, w
 	if err != nil {
 		return err
 	}
-	suite, err := engine.Suite(ctx, a.repo, cast.cfg, installed, r.Base, head)
+	suite, err := a.suite(ctx, cast.cfg, r.Base, head)
 	if err != nil {
 		return err
 	}

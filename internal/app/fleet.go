@@ -58,7 +58,7 @@ func (a *App) coordinator(ctx context.Context, r *journal.Run, f config.Fleet, w
 	}
 	return fleet.Connect(ctx, fleet.Options{
 		Address: f.Temporal, Remote: f.Remote, URL: url, Run: r.ID, Scope: fmt.Sprintf("fleet-%s-%d", id, r.Number),
-		Repo: a.repo, Passes: a.journal, LogDir: r.LogDir(), CallDir: callsOf(r),
+		Repo: a.repo, Verdicts: a.journal, LogDir: r.LogDir(), CallDir: callsOf(r),
 		Stored: func(step, commit string) bool {
 			stored, err := r.Step(step, commit)
 			return err == nil && !stored.Finished.IsZero()

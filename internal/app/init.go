@@ -41,6 +41,9 @@ func (a *App) Init(ctx context.Context) (string, error) {
 		Checks, Missing  []check.Spec
 	}{Agent: c.cfg.Agent, Setup: suite.Setup}
 	found.Installed = strings.Join(slices.DeleteFunc(c.names, func(name string) bool { return !installed(c.agents[name].Info().Program) }), ", ")
+	if !suite.HasTests() {
+		suite.Checks = nil // written down, they would say that the project has no tests
+	}
 	for _, spec := range suite.Checks {
 		if spec.Run == "" {
 			found.Missing = append(found.Missing, spec)

@@ -2,11 +2,13 @@ package app
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/tewake/tewake/internal/check"
 	"github.com/tewake/tewake/internal/engine"
+	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/planfile"
 	"github.com/tewake/tewake/internal/role"
@@ -15,10 +17,11 @@ import (
 
 // Preview is what a job would do: the output of --dry-run. Its slices are never nil.
 type Preview struct {
-	Commands []string     `json:"commands"`
-	Roles    []CastRole   `json:"roles"`
-	Setup    []string     `json:"setup"`
-	Checks   []check.Spec `json:"checks"`
+	Commands []string          `json:"commands"`
+	Roles    []CastRole        `json:"roles"`
+	Setup    []string          `json:"setup"`
+	Checks   []check.Spec      `json:"checks"`
+	Format   []check.Formatter `json:"format"`
 	// Waves is empty while there is no plan.
 	Waves [][]planfile.Task `json:"waves"`
 	Turns Turns             `json:"turns"`
@@ -57,13 +60,13 @@ type Turns struct {
 func (j *Job) Preview(ctx context.Context) (Preview, error) {
 	cfg := j.cast.cfg
 	p := Preview{Commands: listOf(j.commands), Roles: []CastRole{}, Jobs: cfg.Jobs, Notes: listOf(j.notes), Turns: Turns{Budget: cfg.Budget.Turns}}
-	base, tasks := j.commit, j.request.Tasks
+	tasks := j.request.Tasks
 	if j.run != nil {
 		stored, err := j.run.Tasks()
 		if err != nil {
 			return p, err
 		}
-		if base = j.run.Base; len(stored) > 0 {
+		if len(stored) > 0 {
 			tasks = nil
 		}
 		for _, t := range stored {
@@ -71,11 +74,15 @@ func (j *Job) Preview(ctx context.Context) (Preview, error) {
 			tasks = append(tasks, t.Task)
 		}
 	}
-	suite, err := engine.Suite(ctx, j.app.repo, cfg, installed, base, j.commit)
+	suite, err := j.app.suite(ctx, cfg, j.base(), j.commit)
 	if err != nil {
 		return p, err
 	}
 	p.Setup, p.Checks, p.Waves = listOf(suite.Setup), listOf(suite.Checks), [][]planfile.Task{}
+	p.Format = listOf(suite.Format)
+	if missing, ok := errors.AsType[*fault.Input](j.requirePrograms(ctx)); ok {
+		p.Notes = append(p.Notes, missing.Error())
+	}
 
 	building := slices.Contains(j.commands, runCommand) || slices.Contains(j.commands, teamCommand) && !j.request.Built
 	if building {
@@ -86,6 +93,7 @@ func (j *Job) Preview(ctx context.Context) (Preview, error) {
 	}
 	if slices.Contains(j.commands, designCommand) { // which runs no check
 		p.Setup, p.Checks, p.Waves = []string{}, []check.Spec{}, planfile.Waves(design.Tasks(j.request.Design.Mode))
+		p.Format = []check.Formatter{}
 	}
 	request := j.request
 	request.Tasks = tasks

@@ -62,6 +62,9 @@ func (j *Job) sayChecks(preview Preview) {
 			j.say(journal.Info, "check %s: %s", c.Name, c.Run)
 		}
 	}
+	for _, formatter := range preview.Format {
+		j.say(journal.Info, "format: %s", formatter.Run)
+	}
 	if len(preview.Checks) == 0 {
 		j.say(journal.Warn, "no check is configured")
 	}

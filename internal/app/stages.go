@@ -88,9 +88,13 @@ func (j *Job) stage(ctx context.Context, executor *turn.Local, stage journal.Sta
 		}
 		return stage.Standing
 	}
+	testCommand, err := a.journal.TestCommand()
+	if err != nil {
+		return journal.Standing{State: journal.Failed, Message: fault.Explain(err)}
+	}
 	env := engine.Env{
 		Run: j.run, Stage: stage, Scope: scopeOf(stage, all), WithLanding: entriesOf(overtaken(all, stage)),
-		Repo: a.repo, Executor: executor, Config: cfg,
+		Repo: a.repo, Executor: executor, Config: cfg, TestCommand: testCommand,
 		Cast: j.cast.player, Installed: installed, Yes: j.settings.Flags.Yes, Progress: j.progress, Waiting: j.announce,
 		Remote: j.remote, Local: executor, Watch: j.own.Watch, Reference: j.request.reference(),
 	}

@@ -27,8 +27,7 @@ type Spec struct {
 
 // Suite is how a project is prepared and checked.
 type Suite struct {
-	// Setup holds lines for sh that run once a workspace, and again when a
-	// lock file changes.
+	// Setup holds lines for sh that make a fresh checkout ready for the checks.
 	Setup  []string `json:"setup,omitempty"`
 	Checks []Spec   `json:"checks,omitempty"`
 	// Format holds the formatters that run on a change before its checks.
@@ -54,70 +53,13 @@ type Formatter struct {
 // Setup is the name under which a report shows a failed set-up.
 const Setup = "setup"
 
-// State is how a check ended.
-type State string
-
-// The states of a check. Only Failed holds work back.
-const (
-	Passed       State = "passed"
-	Flaky        State = "flaky" // failed, then passed alone
-	Failed       State = "failed"
-	Tolerated    State = "tolerated" // failed, as it did before the run
-	Unconfigured State = "unconfigured"
-)
-
-// Result is one check on one commit.
-type Result struct {
-	Name    string `json:"name"`
-	State   State  `json:"state"`
-	Command string `json:"command,omitempty"`
-	// Excerpt is the part of the output that shows a failure.
-	Excerpt string `json:"excerpt,omitempty"`
-	// Log is the file with all of the output. `tewake clean` may remove it.
-	Log string `json:"log,omitempty"`
+// IsLinter reports whether the check with that name only looks at the code: it
+// is called lint, or begins with "lint-" or "lint:". Any other counts as a test.
+func IsLinter(name string) bool {
+	return name == "lint" || strings.HasPrefix(name, "lint-") || strings.HasPrefix(name, "lint:")
 }
 
-// Report is a suite on one commit.
-type Report []Result
-
-// Failures returns the results that hold work back.
-func (r Report) Failures() Report {
-	return slices.DeleteFunc(slices.Clone(r), func(c Result) bool { return c.State != Failed })
-}
-
-// Green reports whether no check holds work back.
-func (r Report) Green() bool { return len(r.Failures()) == 0 }
-
-// Tolerating returns r with the failures of the named checks tolerated.
-func (r Report) Tolerating(names []string) Report {
-	r = slices.Clone(r)
-	for i, c := range r {
-		if c.State == Failed && slices.Contains(names, c.Name) {
-			r[i].State = Tolerated
-		}
-	}
-	return r
-}
-
-// With returns r with the results of later in place of those of the same name.
-func (r Report) With(later Report) Report {
-	return append(slices.DeleteFunc(slices.Clone(r), func(c Result) bool { return slices.Contains(later.Names(), c.Name) }), later...)
-}
-
-// String lists each check with its state.
-func (r Report) String() string {
-	parts := make([]string, len(r))
-	for i, c := range r {
-		parts[i] = c.Name + " " + string(c.State)
-	}
-	return strings.Join(parts, ", ")
-}
-
-// Names returns the name of each check.
-func (r Report) Names() []string {
-	names := make([]string, len(r))
-	for i, c := range r {
-		names[i] = c.Name
-	}
-	return names
+// HasTests reports whether some check of the suite has a command and is not a linter.
+func (s Suite) HasTests() bool {
+	return slices.ContainsFunc(s.Checks, func(spec Spec) bool { return spec.Run != "" && !IsLinter(spec.Name) })
 }

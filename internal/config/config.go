@@ -12,13 +12,14 @@ import (
 
 // Config is the merged configuration. A run pins it in its journal as JSON,
 // from which it comes back exactly. Empty lists and maps are nil, except
-// behind Setup and Checks, where nil means "detect" and empty means "none".
+// behind Setup, Checks and Format, where nil means "detect" and empty means "none".
 type Config struct {
 	Agent     string           `json:"agent,omitempty" jsonschema:"The agent that plays every role. Default: the first one installed."`
 	Agents    map[string]Agent `json:"agents,omitempty" jsonschema:"Your own agents, and settings of the built-in ones, by name."`
 	Roles     map[string]Role  `json:"roles,omitempty" jsonschema:"Settings of single roles, by name."`
 	Setup     *Setup           `json:"setup,omitempty" jsonschema:"Shell commands that prepare a workspace: one script or a list. Empty means none. Default: detected."`
 	Checks    *Checks          `json:"checks,omitempty" jsonschema:"Commands that a commit must pass, by name. They replace the detected ones."`
+	Format    *Format          `json:"format,omitempty" jsonschema:"Shell commands that format a change before its checks: one script or a list. Empty means none. Default: detected."`
 	CheckJobs int              `json:"check_jobs,omitempty" jsonschema:"How many commits are checked at once. Default: half the cores."`
 	Jobs      int              `json:"jobs,omitempty" jsonschema:"How many turns run at once. Default: 4, or all that a fleet can take."`
 	Copy      []string         `json:"copy,omitempty" jsonschema:"Untracked files that each workspace needs, such as .env."`
@@ -54,6 +55,10 @@ type Fallback struct {
 
 // Setup holds scripts for sh, to be run in order. One may have several lines.
 type Setup []string
+
+// Format holds scripts for sh that rewrite files in the project's style. Their
+// arguments are the files that a turn has changed.
+type Format []string
 
 // Checks holds the configured checks in the order of their file.
 type Checks []check.Spec
@@ -112,14 +117,19 @@ func Default() Config {
 	}
 }
 
-// Suite returns the configured set-up and checks, and whether each was given.
-// What was not given is to be detected.
-func (c Config) Suite() (suite check.Suite, hasSetup, hasChecks bool) {
+// Suite returns the configured set-up, checks and formatters. What is not
+// configured is empty, and is to be detected.
+func (c Config) Suite() (suite check.Suite) {
 	if c.Setup != nil {
 		suite.Setup = slices.Clone(*c.Setup)
 	}
 	if c.Checks != nil {
 		suite.Checks = slices.Clone(*c.Checks)
 	}
-	return suite, c.Setup != nil, c.Checks != nil
+	if c.Format != nil {
+		for _, script := range *c.Format {
+			suite.Format = append(suite.Format, check.Formatter{Run: script})
+		}
+	}
+	return suite
 }

@@ -31,10 +31,11 @@ roles:
   code-reviewer: {fallback: {agent: claude, model: sonnet}, agent: codex, model: large, tools: [WebSearch], file: ./.claude/agents/strict.md}
   refactorer: {skip: true}
 setup: make deps
+format: gofmt -w .
 checks:
   unit: true
   api: {run: go test ./..., dir: ./api/, paths: ["api/**"]}
-  browser: {run: make e2e, stage: land}
+  browser: {run: make e2e, stage: land, report: "out/*.xml"}
 check_jobs: 3
 jobs: 8
 copy: [.env]

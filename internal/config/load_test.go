@@ -106,7 +106,8 @@ func TestSuite(t *testing.T) {
 			checks: []check.Spec{{Name: "a", Run: "x", Dir: "api"}, {Name: "b", Run: "x"}, {Name: "c", Run: "x", Dir: "api"}}, hasChecks: true,
 		},
 	} {
-		suite, hasSetup, hasChecks := mustLoad(t, "", tc.file).Suite()
+		cfg := mustLoad(t, "", tc.file)
+		suite, hasSetup, hasChecks := cfg.Suite(), cfg.Setup != nil, cfg.Checks != nil
 		got, want := marshal(t, suite), marshal(t, check.Suite{Setup: tc.setup, Checks: tc.checks})
 		if got != want || hasSetup != tc.hasSetup || hasChecks != tc.hasChecks {
 			t.Errorf("%q gives %s, %t, %t; want %s", tc.file, got, hasSetup, hasChecks, want)

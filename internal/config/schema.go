@@ -27,6 +27,7 @@ func Schema() (*jsonschema.Schema, error) {
 		reflect.TypeFor[Duration]():             {Type: "string", Pattern: `^([0-9.]+(ms|s|m|h) ?)+$`},
 		reflect.TypeFor[map[role.Tier]string](): models,
 		reflect.TypeFor[Setup]():                {Types: append(anyScalar("").Types, "array"), Items: anyScalar("")},
+		reflect.TypeFor[Format]():               {Types: append(anyScalar("").Types, "array"), Items: anyScalar("")},
 		reflect.TypeFor[ForgeKind]():            enum(forgeKinds),
 		reflect.TypeFor[Replies]():              enum(replyChoices),
 		reflect.TypeFor[Checks]():               checksSchema(),
@@ -42,10 +43,11 @@ func Schema() (*jsonschema.Schema, error) {
 
 func checksSchema() *jsonschema.Schema {
 	long := object(map[string]*jsonschema.Schema{
-		"run":   anyScalar("The command, for sh."),
-		"dir":   {Type: "string", Description: "The folder in which it starts. Default: the project's root."},
-		"paths": {Type: "array", Items: anyScalar(""), Description: "Run it only when such a path changed."},
-		"stage": {Enum: []any{stageLand}, Description: "Run it only in the merge queue and in verify."},
+		"run":    anyScalar("The command, for sh."),
+		"dir":    {Type: "string", Description: "The folder in which it starts. Default: the project's root."},
+		"paths":  {Type: "array", Items: anyScalar(""), Description: "Run it only when such a path changed."},
+		"stage":  {Enum: []any{stageLand}, Description: "Run it only in the merge queue and in verify."},
+		"report": {Type: "string", Description: "A pattern for the JUnit XML files that the command writes, by which tests are told apart."},
 	})
 	long.Required = []string{"run"}
 	return &jsonschema.Schema{

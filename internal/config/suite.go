@@ -9,17 +9,17 @@ import (
 	"github.com/tewake/tewake/internal/check"
 )
 
-// setup reads one script or a list of them. A block of lines stays one script,
+// scripts reads one script or a list of them. A block of lines stays one script,
 // so that a cd or an export holds for the lines after it.
-func setup(n node) (*Setup, error) {
+func scripts[S ~[]string](n node) (*S, error) {
 	if n.kind == mapping {
 		return nil, n.mustBe("a command or a list of commands", quoteIt)
 	}
 	if n.kind == scalar {
 		n.kind, n.items = list, []node{n}
 	}
-	scripts, err := listOf(trimmed)(n)
-	kept := append(Setup{}, slices.DeleteFunc(scripts, func(s string) bool { return s == "" })...)
+	all, err := listOf(trimmed)(n)
+	kept := append(S{}, slices.DeleteFunc(all, func(s string) bool { return s == "" })...)
 	return &kept, err
 }
 
@@ -59,10 +59,11 @@ func checkSpec(e entry) (spec check.Spec, err error) {
 		return spec, e.value.mustBe("a command", "Join several commands with &&. "+quoteIt)
 	}
 	err = e.value.decode(fields{
-		"run":   into(&spec.Run, trimmed),
-		"dir":   into(&spec.Dir, folder),
-		"paths": into(&spec.Paths, listOf(pattern)),
-		"stage": into(&spec.AtLanding, stage),
+		"run":    into(&spec.Run, trimmed),
+		"dir":    into(&spec.Dir, folder),
+		"paths":  into(&spec.Paths, listOf(pattern)),
+		"stage":  into(&spec.AtLanding, stage),
+		"report": into(&spec.Report, pattern),
 	})
 	if err == nil && spec.Run == "" {
 		err = e.fault("the check %s has no command to run", e.key).Remedy(`Give it one, or write %s: "" if the project has none.`, e.key)

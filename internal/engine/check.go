@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -9,23 +10,28 @@ import (
 	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/glob"
 	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/turn"
 )
 
 // Checks says which of the project's checks to run, and on what.
 type Checks struct {
 	Commit string
-	// Since, if set, leaves out the checks whose paths are the same there.
+	// Since, if set, is where the change began. It leaves out the checks whose
+	// paths are the same there. Without it, the change is all of the run's work.
 	Since string
 	// Landing adds the checks that are kept for the merge queue and verify.
 	Landing bool
+	// Fresh gives the verdict of a fresh clone: nothing is remembered or reused, and
+	// a failure is tolerated only where that can hide no other.
+	Fresh bool
 	// Suite, if set to SuiteDigest, makes a stored report hold only while the
 	// checks are the same.
 	Suite string
 }
 
-// Check runs the project's checks on a commit, in a workspace in which no agent
-// works. One that fails is run once more, alone.
+// Check runs the project's checks on a commit, in workspaces in which no agent
+// works. One that fails is run again, alone.
 func (s *Scope) Check(c Checks) check.Report {
 	id := journal.Step{Key: s.stepKey("check"), Input: c.Commit + c.Suite, Kind: journal.CheckStep}
 	return step(s, id, func(p *pending) check.Report {
@@ -34,19 +40,6 @@ func (s *Scope) Check(c Checks) check.Report {
 		s.must(err)
 		return report
 	})
-}
-
-// Tolerate stops the named checks from holding anything back, for the rest of
-// this stage. It is not a step, so a resumed run must come to it again before
-// the checks that it is meant for.
-func (s *Scope) Tolerate(names []string) {
-	s.x.change(func() { s.x.tolerated = names })
-}
-
-func (x *execution) tolerating() []string {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	return x.tolerated
 }
 
 // checkLanding is the merge queue's check.
@@ -63,20 +56,38 @@ func (x *execution) check(ctx context.Context, key string, c Checks, retry bool)
 	if err != nil {
 		return nil, err
 	}
-	due, err := x.due(ctx, suite.Checks, c)
+	if x.Fleet == nil {
+		if err := x.project().RequirePrograms(suite); err != nil {
+			return nil, err
+		}
+	}
+	req := x.checkRequest(key, c.Commit, suite)
+	req.Since = cmp.Or(c.Since, x.Run.Base)
+	req.Retry = retry
+	req.Fresh = c.Fresh
+	req.Tolerate = slices.DeleteFunc(x.tolerances(), func(t check.Tolerance) bool { return c.Fresh && !t.Exact() })
+	if req.Checks, err = x.due(ctx, suite.Checks, c); err != nil {
+		return nil, err
+	}
+	res, err := x.Executor.Check(ctx, req)
 	if err != nil {
 		return nil, err
 	}
-	res, err := x.Executor.Check(ctx, turn.CheckRequest{
-		Step: key, Commit: c.Commit, Checks: due, Preparation: x.preparation(suite),
-		Timeout: time.Duration(x.Config.Timeouts.Check), Retry: retry, Tolerate: x.tolerating(),
-	})
-	if err != nil {
+	if err := x.failEmptied(ctx, req, res.Report); err != nil {
 		return nil, err
 	}
 	x.warn(key, res.Warnings)
 	x.showChecks(key, res.Report)
 	return res.Report, nil
+}
+
+// checkRequest returns the request for all the checks of suite, on a commit that
+// is not judged as a change.
+func (x *execution) checkRequest(key, commit string, suite check.Suite) turn.CheckRequest {
+	return turn.CheckRequest{
+		Step: key, Commit: commit, Since: commit, Checks: suite.Checks,
+		Preparation: x.preparation(suite), Timeout: time.Duration(x.Config.Timeouts.Check),
+	}
 }
 
 func (x *execution) due(ctx context.Context, all []check.Spec, c Checks) ([]check.Spec, error) {
@@ -103,5 +114,15 @@ func (x *execution) showChecks(key string, report check.Report) {
 		x.show(key, journal.Warn, report.String())
 	case len(report) > 0:
 		x.show(key, journal.Good, report.String())
+	}
+	for _, result := range report {
+		switch names := text.Some(result.FailedNames()); {
+		case result.State == check.Failed && result.Reason != "":
+			x.show(key, journal.Bad, result.Name+": "+result.Reason)
+		case result.State == check.Failed && names != "":
+			x.show(key, journal.Bad, result.Name+": these tests failed: "+names)
+		case names != "":
+			x.show(key, journal.Warn, result.Name+": these tests are flaky: "+names)
+		}
 	}
 }

@@ -3,9 +3,9 @@ package engine
 import (
 	"io"
 	"io/fs"
-	"slices"
 
 	"github.com/tewake/tewake/internal/git"
+	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/toolchain"
 )
 
@@ -54,14 +54,19 @@ func (s *Scope) Unresolved(commit string, paths []string) []string {
 func (s *Scope) Commands(commit string) (lines []string) {
 	suite, err := s.x.suite(s.x.ctx, "", commit)
 	s.must(err)
-	tolerated := s.x.tolerating()
 	for _, spec := range suite.Checks {
 		line := spec.Run
 		if spec.Dir != "" {
 			line += "   # in " + spec.Dir
 		}
-		if slices.Contains(tolerated, spec.Name) {
+		for _, tolerance := range s.x.tolerances() {
+			if tolerance.Check != spec.Name {
+				continue
+			}
 			line += "   # failed before this run, and the user tolerates that: do not mend it, and add no new failure"
+			if len(tolerance.Tests) > 0 {
+				line += ". The tests that failed: " + text.Line(text.Some(tolerance.Tests), 0)
+			}
 		}
 		if spec.Run != "" && !spec.AtLanding {
 			lines = append(lines, line)

@@ -15,6 +15,7 @@ import (
 	"context"
 	"sync"
 
+	"github.com/tewake/tewake/internal/check"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/land"
 )
@@ -27,7 +28,7 @@ type execution struct {
 	scopes sync.WaitGroup
 	queue  *land.Queue
 	folder *folder
-	suites sync.Map // by the commits that they were detected in
+	suites sync.Map // by suiteKey
 
 	showing sync.Mutex // orders events
 
@@ -40,7 +41,8 @@ type execution struct {
 	answers   map[int]journal.Message
 	feedback  []journal.Message
 	turns     turnGate
-	tolerated []string
+	tolerated []check.Tolerance
+	tests     testCommand
 }
 
 // Execute runs workflow until it returns, can go no further, or ctx is done.
@@ -78,6 +80,12 @@ func (x *execution) load(watch *supervisor) (err error) {
 		return err
 	}
 	if x.folder, err = openFolder(x.Repo.Root, x.Run); err != nil {
+		return err
+	}
+	if err := x.loadTolerances(); err != nil {
+		return err
+	}
+	if err := x.loadTestCommand(); err != nil {
 		return err
 	}
 	watch.record(journal.Standing{State: journal.Running})

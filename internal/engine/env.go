@@ -31,6 +31,8 @@ type Env struct {
 	Reference Reference
 	// Installed reports whether a program can be found, for detecting checks.
 	Installed func(program string) bool
+	// TestCommand is the user's answer to the question no_checks, from any run.
+	TestCommand string
 	// Yes takes each question's default.
 	Yes bool
 	// Watch keeps the process while the run is on standby.

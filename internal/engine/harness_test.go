@@ -42,7 +42,7 @@ func newHarness(t *testing.T) *harness {
 		_ = j.Close()
 	})
 	cfg := config.Default()
-	cfg.Setup, cfg.Checks = new(config.Setup), new(config.Checks)
+	cfg.Setup, cfg.Checks, cfg.Format = new(config.Setup), new(config.Checks), new(config.Format)
 	h := &harness{t: t, script: func(turn.Request) (turn.Result, error) { return turn.Result{}, nil }}
 	h.env = Env{
 		Run: run, Stage: journal.Stage{Seq: 1}, Repo: &git.Repo{Root: dir}, Executor: h, Config: cfg,

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tewake/tewake/internal/agent"
 	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/role"
 	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/turn"
 )
@@ -46,9 +47,7 @@ func (s *Scope) request(req turn.Request, judge func(*response)) response {
 			return response{Skipped: true}
 		}
 		if !req.Role.Prose {
-			suite, err := x.suite(x.ctx, "", req.Commit)
-			s.must(err)
-			req.Preparation = x.preparation(suite)
+			s.equip(&req)
 		}
 		req.Role.Instructions = cmp.Or(player.Instructions, req.Role.Instructions)
 		if x.Reference.Prompt != "" {
@@ -73,6 +72,23 @@ func (s *Scope) request(req turn.Request, judge func(*response)) response {
 		}
 		return resp
 	})
+}
+
+// equip gives a turn on the project's code its set-up and formatters. Before a turn
+// that writes, it makes sure that the work can be tested.
+func (s *Scope) equip(req *turn.Request) {
+	suite, err := s.x.suite(s.x.ctx, "", req.Commit)
+	s.must(err)
+	req.Preparation = s.x.preparation(suite)
+	if req.Role.Access != role.Write {
+		return
+	}
+	req.Format = suite.Format
+	if s.x.mayAskForTests(suite) {
+		head, err := s.x.queue.Head(s.x.ctx)
+		s.must(err)
+		s.RequireTests(head, nil)
+	}
 }
 
 // How often a failure that may pass is tried again within one step.

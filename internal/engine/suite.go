@@ -3,46 +3,103 @@ package engine
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tewake/tewake/internal/check"
 	"github.com/tewake/tewake/internal/config"
+	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/toolchain"
 	"github.com/tewake/tewake/internal/turn"
 )
 
+// Project is all that decides how a commit is checked, besides its own files.
+type Project struct {
+	Repo   *git.Repo
+	Config config.Config
+	// Installed reports whether a program can be found.
+	Installed func(program string) bool
+	// TestCommand is the user's answer to the question no_checks, if there is one.
+	// It holds where no checks are configured and no test command is detected.
+	TestCommand string
+}
+
 // Suite returns how the last of commits is prepared and checked: as configured,
 // or else as detected. The earlier commits are its past, oldest first. A check
 // found in one of them stays as it was there, so that a change can add a check
 // but not take one away. Nothing is run.
-func Suite(ctx context.Context, repo *git.Repo, cfg config.Config, installed func(string) bool, commits ...string) (check.Suite, error) {
-	suite, hasSetup, hasChecks := cfg.Suite()
-	if hasSetup && hasChecks {
-		return suite, nil
-	}
+func (p Project) Suite(ctx context.Context, commits ...string) (check.Suite, error) {
+	cfg := p.Config
+	suite := cfg.Suite()
 	commits = slices.Compact(slices.DeleteFunc(slices.Clone(commits), func(commit string) bool { return commit == "" }))
-	if hasChecks {
+	switch {
+	case cfg.Checks != nil && cfg.Setup != nil && cfg.Format != nil:
+		commits = nil
+	case cfg.Checks != nil:
 		commits = commits[max(0, len(commits)-1):]
-	} else if len(commits) == 0 {
+	case len(commits) == 0:
 		suite.Checks = []check.Spec{{Name: "test"}, {Name: "lint"}} // unconfigured
 	}
+	var found check.Suite
 	for _, commit := range commits {
-		files, err := repo.Files(ctx, commit)
+		files, err := p.Repo.Files(ctx, commit)
 		if err != nil {
 			return suite, err
 		}
-		found := toolchain.Detect(files, installed)
-		if !hasSetup {
-			suite.Setup = found.Setup
-		}
-		if !hasChecks {
-			suite.Checks = toolchain.Extend(suite.Checks, found.Checks, files)
+		found = toolchain.Detect(files, p.Installed)
+		if cfg.Checks == nil {
+			suite.Checks = toolchain.Extend(suite.Checks, p.withTestCommand(found), files)
 		}
 	}
+	if cfg.Setup == nil {
+		suite.Setup = found.Setup
+	}
+	if cfg.Format == nil {
+		suite.Format = found.Format
+	}
+	suite.Needs = p.needs(suite, found)
 	// Detection takes a file that it could not read for a missing one.
 	return suite, ctx.Err()
+}
+
+// withTestCommand returns the detected checks, with the user's command if they lack tests.
+func (p Project) withTestCommand(found check.Suite) []check.Spec {
+	if p.TestCommand == "" || found.HasTests() {
+		return found.Checks
+	}
+	others := slices.DeleteFunc(found.Checks, func(spec check.Spec) bool { return spec.Name == "test" })
+	return append([]check.Spec{{Name: "test", Run: p.TestCommand}}, others...)
+}
+
+// needs returns the programs that must be on PATH before the set-up of suite starts.
+func (p Project) needs(suite, found check.Suite) []string {
+	var programs []string
+	if len(suite.Setup) > 0 {
+		programs = append(programs, toolchain.Program(suite.Setup[0]))
+	}
+	// A set-up of the user's own may install what the checks need.
+	if p.Config.Setup == nil || len(suite.Setup) == 0 {
+		if p.Config.Checks == nil {
+			programs = append(programs, found.Needs...)
+		}
+		for _, spec := range suite.Checks {
+			programs = append(programs, toolchain.Program(spec.Run))
+		}
+	}
+	return slices.DeleteFunc(text.Union(programs), func(program string) bool { return program == "" })
+}
+
+// RequirePrograms returns an error that names the programs which suite needs and
+// this machine lacks, if there are any.
+func (p Project) RequirePrograms(suite check.Suite) error {
+	missing := slices.DeleteFunc(slices.Clone(suite.Needs), p.Installed)
+	if len(missing) == 0 {
+		return nil
+	}
+	return fault.New("the project's checks need what is not on PATH: %s", strings.Join(missing, ", ")).
+		Remedy("Install it, or give other commands under `setup` and `checks` in %s. `tewake doctor` shows the commands.", config.FileName)
 }
 
 // SuiteDigest identifies the base's checks and set-up as they are configured
@@ -53,17 +110,31 @@ func (s *Scope) SuiteDigest() string {
 	parts := slices.Concat(suite.Setup, s.x.Config.Copy)
 	for _, spec := range suite.Checks {
 		parts = append(parts, spec.Name, spec.Dir, spec.Run)
+		if spec.Report != "" {
+			parts = append(parts, spec.Report)
+		}
 	}
 	return text.Digest(parts...)
 }
 
+func (x *execution) project() Project {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	return Project{Repo: x.Repo, Config: x.Config, Installed: x.Installed, TestCommand: x.tests.command}
+}
+
+// suiteKey is all that a suite depends on and that can change during an execution.
+type suiteKey struct{ since, commit, testCommand string }
+
 func (x *execution) suite(ctx context.Context, since, commit string) (check.Suite, error) {
-	if known, ok := x.suites.Load(since + commit); ok {
+	project := x.project()
+	key := suiteKey{since, commit, project.TestCommand}
+	if known, ok := x.suites.Load(key); ok {
 		return known.(check.Suite), nil
 	}
-	suite, err := Suite(ctx, x.Repo, x.Config, x.Installed, x.Run.Base, since, commit)
+	suite, err := project.Suite(ctx, x.Run.Base, since, commit)
 	if err == nil {
-		x.suites.Store(since+commit, suite)
+		x.suites.Store(key, suite)
 	}
 	return suite, err
 }

@@ -28,5 +28,6 @@ func (s *Scope) Verified(commit string) bool {
 func (s *Scope) verification(commit string) string {
 	tree, err := s.x.Repo.Tree(s.x.ctx, commit)
 	s.must(err)
-	return text.Digest(tree, s.SuiteDigest())
+	// A record without the word "fresh" is of checks that may only have been remembered.
+	return text.Digest("fresh", tree, s.SuiteDigest())
 }

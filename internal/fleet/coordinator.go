@@ -24,10 +24,10 @@ type Options struct {
 	Remote, URL string // the git remote's name here, and its address
 	Run         string
 	// Scope is the run's name among those of all clones that use the remote.
-	Scope  string
-	Repo   *git.Repo
-	Passes turn.Passes
-	LogDir string
+	Scope    string
+	Repo     *git.Repo
+	Verdicts turn.Verdicts
+	LogDir   string
 	// CallDir holds a note on each call in flight, for a later process.
 	CallDir string
 	// Stored reports whether a later process will find the outcome of a turn in the journal.

@@ -49,30 +49,37 @@ func (c *Coordinator) Turn(ctx context.Context, req turn.Request, save func(turn
 	return got.Turn, err
 }
 
-// Check is turn.Local's, on a worker. A pass that holds whichever worker has the
+// Check is turn.Local's, on a worker. A verdict that holds whichever worker has the
 // next request is remembered here, and any other by its worker.
 func (c *Coordinator) Check(ctx context.Context, req turn.CheckRequest) (res turn.CheckResult, err error) {
 	tree, err := c.Repo.Tree(ctx, req.Commit)
 	if err != nil {
 		return res, err
 	}
-	all, fingerprints, results := req.Checks, map[string]string{}, map[string]check.Result{}
+	fingerprint := func(spec check.Spec) string {
+		return req.Fingerprint(spec, slices.Concat([]string{"fleet", tree}, req.Preparation.Copy)...)
+	}
+	all := req.Checks
 	req.Checks = nil
+	results := map[string]check.Result{}
 	for _, spec := range all {
-		fingerprints[spec.Name] = text.Digest(slices.Concat([]string{"fleet", tree, spec.Dir, spec.Run, spec.Runner}, req.Preparation.Setup, req.Preparation.Copy)...)
-		pass := journal.Pass{State: check.Unconfigured}
+		verdict := journal.Verdict{State: check.Unconfigured}
 		if spec.Run != "" {
-			if pass, err = c.Passes.Recall(fingerprints[spec.Name]); err != nil {
+			if verdict, err = c.Verdicts.Recall(fingerprint(spec)); err != nil {
 				return res, err
 			}
 		}
-		if results[spec.Name] = (check.Result{Name: spec.Name, Command: spec.Run, State: pass.State}); pass.State == "" {
+		result, known := verdict.Reuse(spec)
+		if !known || req.Fresh && spec.Run != "" {
+			result = check.Result{}
 			req.Checks = append(req.Checks, spec)
 		}
+		results[spec.Name] = result
 	}
 	var got reply
 	if len(req.Checks) > 0 {
-		if got, err = c.carry(ctx, packing[request]{document: request{Run: c.Run, Check: &req}, commits: []string{req.Commit}}, nil); err != nil {
+		parcel := packing[request]{document: request{Run: c.Run, Check: &req}, commits: text.Union([]string{req.Commit, req.Since})}
+		if got, err = c.carry(ctx, parcel, nil); err != nil {
 			return res, err
 		}
 		res.Warnings = c.relocate(got, got.Check.Warnings)
@@ -89,8 +96,9 @@ func (c *Coordinator) Check(ctx context.Context, req turn.CheckRequest) (res tur
 		if result.State == "" {
 			return res, fmt.Errorf("a worker gave no result for the check %s", spec.Name)
 		}
-		if res.Report = append(res.Report, result); got.Portable && result.Log != "" && result.State != check.Failed && result.State != check.Tolerated {
-			err = errors.Join(err, c.Passes.Remember(journal.Pass{Fingerprint: fingerprints[spec.Name], State: result.State}))
+		res.Report = append(res.Report, result)
+		if got.Portable && result.Log != "" {
+			err = errors.Join(err, c.Verdicts.Remember(journal.NewVerdict(fingerprint(spec), result)))
 		}
 	}
 	return res, err

@@ -24,9 +24,9 @@ import (
 // The activities. The number is that of the protocol, so that versions which
 // cannot work together do not see each other.
 const (
-	presenceActivity = "tewake.1.presence"
-	workActivity     = "tewake.1.work"
-	releaseActivity  = "tewake.1.release"
+	presenceActivity = "tewake.2.presence"
+	workActivity     = "tewake.2.work"
+	releaseActivity  = "tewake.2.release"
 )
 
 // A worker's presence runs out before its work does, so that work which has

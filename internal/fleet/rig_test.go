@@ -46,7 +46,7 @@ func newRig(t *testing.T) *rig {
 	r.user.Git("remote", "add", origin, r.remote.Dir)
 	r.options = Options{
 		Remote: origin, URL: r.remote.Dir, Run: "0001-run", Scope: "fleet-test-1", Repo: r.user.Open(),
-		Passes: &memory{passes: map[string]journal.Pass{}}, LogDir: t.TempDir(), CallDir: filepath.Join(t.TempDir(), "calls"),
+		Verdicts: &memory{verdicts: map[string]journal.Verdict{}}, LogDir: t.TempDir(), CallDir: filepath.Join(t.TempDir(), "calls"),
 		Stored: func(string, string) bool { return r.stored }, Warn: func(_, line string) { t.Log(line) },
 	}
 	return r

@@ -82,8 +82,8 @@ func (s *shop) local(scope, run string) *turn.Local {
 	if s.runs[scope] == nil {
 		s.runs[scope] = turn.NewLocal(turn.Options{
 			Run: scope, Shown: run, Worker: s.offer.Name, Repo: s.repo, Pool: s.pool, Agents: s.Agents, Procs: s.procs,
-			Passes: &memory{passes: map[string]journal.Pass{}},
-			Masker: s.Masker, LogDir: filepath.Join(s.scratch(scope), "logs"), CheckJobs: s.CheckJobs, Withheld: s.Withheld,
+			Verdicts: &memory{verdicts: map[string]journal.Verdict{}},
+			Masker:   s.Masker, LogDir: filepath.Join(s.scratch(scope), "logs"), CheckJobs: s.CheckJobs, Withheld: s.Withheld,
 		})
 	}
 	return s.runs[scope]
@@ -136,21 +136,21 @@ func logsOf(dir, step string) map[string]string {
 	return logs
 }
 
-// memory is a run's turn.Passes on one worker.
+// memory is a run's turn.Verdicts on one worker.
 type memory struct {
-	mu     sync.Mutex
-	passes map[string]journal.Pass
+	mu       sync.Mutex
+	verdicts map[string]journal.Verdict
 }
 
-func (m *memory) Recall(fingerprint string) (journal.Pass, error) {
+func (m *memory) Recall(fingerprint string) (journal.Verdict, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.passes[fingerprint], nil
+	return m.verdicts[fingerprint], nil
 }
 
-func (m *memory) Remember(pass journal.Pass) error {
+func (m *memory) Remember(verdict journal.Verdict) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.passes[pass.Fingerprint] = pass
+	m.verdicts[verdict.Fingerprint] = verdict
 	return nil
 }

@@ -11,9 +11,10 @@ type QuestionKind string
 // The kinds of question.
 const (
 	Approval     QuestionKind = "approval"
-	FromAgent    QuestionKind = "question" // the only kind that takes an answer in free words
+	FromAgent    QuestionKind = "question"
 	Objection    QuestionKind = "objection"
 	RedBase      QuestionKind = "red_base"
+	NoChecks     QuestionKind = "no_checks"
 	OutOfScope   QuestionKind = "scope"
 	TaskFailure  QuestionKind = "task_failed"
 	AgentFailure QuestionKind = "agent_failed"
@@ -30,6 +31,10 @@ const (
 // Fails reports whether a run that stops at such a question has failed, rather
 // than being in wait.
 func (k QuestionKind) Fails() bool { return k == TaskFailure || k == AgentFailure || k == GateFailure }
+
+// TakesFreeWords reports whether the answer may be something other than an option.
+// The options of such a question come from an agent.
+func (k QuestionKind) TakesFreeWords() bool { return k == FromAgent || k == NoChecks }
 
 // Question is something that a person must answer or approve.
 type Question struct {

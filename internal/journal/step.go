@@ -24,6 +24,8 @@ const (
 	OutsideStep  StepKind = "outside" // on the remote or the forge
 	ReceiveStep  StepKind = "receive"
 	VerifiedStep StepKind = "verified" // its input is a digest of the tree and the checks
+	TolerateStep StepKind = "tolerate" // its outcome is the failures that hold nothing back
+	NoTestsStep  StepKind = "no-tests" // the user has let the run go on without a test command
 	NoteStep     StepKind = "note"     // a line of progress, a report, a task's state
 )
 

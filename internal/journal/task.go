@@ -80,15 +80,17 @@ func (b BranchChecks) write(tx *sql.Tx, run int) error {
 		return err
 	}
 	for _, c := range b.Report {
-		if _, err := tx.Exec(`INSERT INTO checks VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET state = excluded.state`, run, c.Name, c.State); err != nil {
+		_, err := tx.Exec(`INSERT INTO checks VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET state = excluded.state, remembered = excluded.remembered`,
+			run, c.Name, c.State, c.Remembered)
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// BranchChecks returns the name and state of each check on the run's branch.
+// BranchChecks returns the checks on the run's branch, each with only its Name, State and Remembered.
 func (r *Run) BranchChecks() (check.Report, error) {
-	return list(r.j, func(c *check.Result) []any { return []any{&c.Name, &c.State} },
-		`SELECT name, state FROM checks WHERE run = ? ORDER BY rowid`, r.Number)
+	return list(r.j, func(c *check.Result) []any { return []any{&c.Name, &c.State, &c.Remembered} },
+		`SELECT name, state, remembered FROM checks WHERE run = ? ORDER BY rowid`, r.Number)
 }

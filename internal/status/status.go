@@ -54,6 +54,8 @@ type Waiting struct {
 type Check struct {
 	Name  string      `json:"name"`
 	State check.State `json:"state"`
+	// Remembered says that the check did not run here, since it had run on the same files before.
+	Remembered bool `json:"remembered,omitempty"`
 }
 
 // Question is an open question.
@@ -123,7 +125,7 @@ func Of(r *journal.Run) (Run, error) {
 		s.Tasks = append(s.Tasks, Task{ID: t.ID, Title: t.Title, State: state, BlockedBy: append([]string{}, t.BlockedBy...)})
 	}
 	for _, c := range checks {
-		s.Checks = append(s.Checks, Check{c.Name, c.State})
+		s.Checks = append(s.Checks, Check{c.Name, c.State, c.Remembered})
 	}
 	for _, q := range open {
 		if !r.Cancelled {

@@ -9,8 +9,8 @@ import (
 	"golang.org/x/sync/semaphore"
 )
 
-// checkers hands out the holders of the workspaces in which checks run. No
-// agent ever works in those, so nothing that one left behind can make a check pass.
+// checkers hands out slots, each of which stands for the workspaces in which one
+// commit is checked. No agent ever works in those, so nothing that one left behind can make a check pass.
 type checkers struct {
 	size  int64
 	turns *semaphore.Weighted
@@ -18,6 +18,7 @@ type checkers struct {
 	mu       sync.Mutex
 	idle     []string // the last one used is on top, where it is warmest
 	made     int
+	holders  []string // of the workspaces that have been leased
 	reported []string // submodules that are known to stay empty
 }
 
@@ -25,8 +26,8 @@ func newCheckers(size int) *checkers {
 	return &checkers{size: int64(size), turns: semaphore.NewWeighted(int64(size))}
 }
 
-// with calls f with a holder. If alone, no other check runs meanwhile.
-func (c *checkers) with(ctx context.Context, alone bool, f func(holder string) error) error {
+// with calls f with a slot. If alone, no other check runs meanwhile.
+func (c *checkers) with(ctx context.Context, alone bool, f func(slot string) error) error {
 	weight := int64(1)
 	if alone {
 		weight = c.size
@@ -35,27 +36,36 @@ func (c *checkers) with(ctx context.Context, alone bool, f func(holder string) e
 		return err
 	}
 	defer c.turns.Release(weight)
-	holder := c.take()
-	defer c.put(holder)
-	return f(holder)
+	slot := c.take()
+	defer c.put(slot)
+	return f(slot)
 }
 
 func (c *checkers) take() string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if last := len(c.idle) - 1; last >= 0 {
-		holder := c.idle[last]
+		slot := c.idle[last]
 		c.idle = c.idle[:last]
-		return holder
+		return slot
 	}
 	c.made++
 	return fmt.Sprintf("checks/%d", c.made)
 }
 
-func (c *checkers) put(holder string) {
+func (c *checkers) put(slot string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.idle = append(c.idle, holder)
+	c.idle = append(c.idle, slot)
+}
+
+// leased notes a holder whose workspace must be released in the end.
+func (c *checkers) leased(holder string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !slices.Contains(c.holders, holder) {
+		c.holders = append(c.holders, holder)
+	}
 }
 
 // unreported returns those of submodules that it is given for the first time.

@@ -90,10 +90,9 @@ func (c *committing) prepare(ctx context.Context) (res Committed, err error) {
 	if err != nil {
 		return res, err
 	}
-	setup, err := c.setUp(ctx, c.ws, c.req.Step, c.req.Source, c.req.Preparation, stamp)
-	if res.Warnings = setup.Warnings; len(setup.Report) > 0 {
-		res.Refusal = &setup.Report[0]
-	}
+	// The whole set-up runs each time, since a hook may run the tests on what it builds.
+	setup, err := c.setUpForEditing(ctx, c.ws, c.req.Step, c.req.Source, c.req.Preparation, stamp)
+	res.Warnings, res.Refusal = setup.warnings, setup.failure
 	if err != nil {
 		return res, err
 	}

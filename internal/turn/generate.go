@@ -33,7 +33,6 @@ func (l *Local) Generate(ctx context.Context, req GenerateRequest) (made Generat
 	if _, err := l.checkout(ctx, ws, req.Commit, Preparation{Copy: req.Copy}); err != nil {
 		return made, err
 	}
-	ws.Touch()
 	if err := ws.SetSetupStamp(""); err != nil { // it may install, too
 		return made, err
 	}

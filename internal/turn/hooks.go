@@ -39,5 +39,5 @@ func (c *committing) git(ctx context.Context, stdin string, args ...string) (str
 func (c *committing) hooked(ctx context.Context, name, shown string, args []string, stdin string, env ...string) (check.Result, int, error) {
 	return c.logged(ctx, c.req.Step+"."+name, check.Spec{Name: "hooks", Run: shown}, proc.Command{
 		Args: args, Dir: c.ws.Dir, Env: c.env(c.ws, env...), Stdin: strings.NewReader(stdin), Timeout: c.req.Timeout,
-	})
+	}, nil)
 }

@@ -19,10 +19,10 @@ import (
 	"github.com/tewake/tewake/internal/workspace"
 )
 
-// Passes remembers the checks that did not fail.
-type Passes interface {
-	Recall(fingerprint string) (journal.Pass, error)
-	Remember(journal.Pass) error
+// Verdicts remembers how checks ended. *journal.Journal documents the methods.
+type Verdicts interface {
+	Recall(fingerprint string) (journal.Verdict, error)
+	Remember(journal.Verdict) error
 }
 
 // Options is what a Local works with.
@@ -34,7 +34,7 @@ type Options struct {
 	Pool          *workspace.Pool
 	Agents        map[string]agent.Agent
 	Procs         *proc.Owner
-	Passes        Passes
+	Verdicts      Verdicts
 	Masker        *redact.Masker
 	// LogDir receives transcripts and check output, named by step key.
 	LogDir string
@@ -66,7 +66,7 @@ func (l *Local) Release(holder string) error { return l.Pool.Release(l.Run, hold
 // be under way.
 func (l *Local) Close() error {
 	err := l.submit.Close()
-	for _, holder := range l.checkers.idle {
+	for _, holder := range l.checkers.holders {
 		err = errors.Join(err, l.Release(holder))
 	}
 	return err

@@ -2,6 +2,7 @@ package turn
 
 import (
 	"context"
+	"slices"
 
 	"github.com/tewake/tewake/internal/check"
 	"github.com/tewake/tewake/internal/git"
@@ -11,6 +12,17 @@ import (
 	"github.com/tewake/tewake/internal/workspace"
 )
 
+// setupResult is how a set-up ended.
+type setupResult struct {
+	failure  *check.Result // nil if it went well
+	warnings []string
+}
+
+// Ready brings a workspace to a commit as for an implementer, for a person to work in.
+func (l *Local) Ready(ctx context.Context, ws *workspace.Workspace, commit string, p Preparation) (warnings []string, err error) {
+	return l.prepareTurn(ctx, ws, Request{Step: "open", Commit: commit, Preparation: p, Role: role.Spec{Access: role.Write}})
+}
+
 // prepareTurn brings ws to the request's commit, with the user's own files for
 // agents. A set-up that fails is only a warning here, since the turn may be the
 // one that mends it.
@@ -19,23 +31,23 @@ func (l *Local) prepareTurn(ctx context.Context, ws *workspace.Workspace, req Re
 	if err != nil {
 		return nil, err
 	}
-	var res CheckResult
-	if req.Role.Access == role.Write {
-		res, err = l.setUp(ctx, ws, req.Step, req.Commit, req.Preparation, stamp)
+	var setup setupResult
+	if req.Role.Access == role.Write && ws.SetupStamp() != stamp {
+		setup, err = l.setUpForEditing(ctx, ws, req.Step, req.Commit, req.Preparation, stamp)
 	} else {
-		res.Warnings, err = l.reviewCopies(req.Preparation.Copy)
+		setup.warnings, err = l.reviewCopies(req.Preparation.Copy)
 	}
-	for _, failure := range res.Report {
-		res.Warnings = append(res.Warnings, "set-up failed, so the agent may be unable to run the checks; see "+failure.Log)
+	if err != nil {
+		return setup.warnings, err
 	}
-	if err == nil {
-		err = ws.CopyAgentFiles(ctx) // last, since a set-up may check out again
+	if setup.failure != nil {
+		setup.warnings = append(setup.warnings, "set-up failed, so the agent may be unable to run the checks; see "+setup.failure.Log)
 	}
-	return res.Warnings, err
+	return setup.warnings, ws.CopyAgentFiles(ctx) // last, since a set-up may check out again
 }
 
-// checkout brings ws to commit, and returns the stamp that a set-up for that
-// commit leaves.
+// checkout brings ws to commit. It returns a stamp that changes whenever the
+// commit needs other dependencies, and is empty if there is no set-up.
 func (l *Local) checkout(ctx context.Context, ws *workspace.Workspace, commit string, p Preparation) (stamp string, err error) {
 	if len(p.Setup) > 0 {
 		read, err := l.Repo.Blobs(ctx, commit, toolchain.AffectsSetup)
@@ -51,27 +63,18 @@ func (l *Local) checkout(ctx context.Context, ws *workspace.Workspace, commit st
 	return stamp, err
 }
 
-// setUp runs the set-up unless ws has had it. The report is empty, or holds its
-// failure.
-func (l *Local) setUp(ctx context.Context, ws *workspace.Workspace, step, commit string, p Preparation, stamp string) (res CheckResult, err error) {
-	if res.Warnings, err = l.reviewCopies(p.Copy); err != nil || len(p.Setup) == 0 || ws.SetupStamp() == stamp {
+// setUpForEditing runs the whole set-up in a workspace whose changes will be
+// committed, and stamps it.
+func (l *Local) setUpForEditing(ctx context.Context, ws *workspace.Workspace, step, commit string, p Preparation, stamp string) (res setupResult, err error) {
+	if res.warnings, err = l.reviewCopies(p.Copy); err != nil || len(p.Setup) == 0 {
 		return res, err
 	}
 	if err := ws.SetSetupStamp(""); err != nil {
 		return res, err
 	}
-	ws.Touch()
-	for _, line := range p.Setup {
-		result, err := l.shell(ctx, ws, step+"."+check.Setup, check.Spec{Name: check.Setup, Run: line}, p.Timeout)
-		if err != nil {
-			return res, err
-		}
-		if result.State == check.Failed {
-			res.Report = check.Report{result}
-			break
-		}
+	if res.failure, err = l.runSetup(ctx, ws, step, p.Setup, p); err != nil {
+		return res, err
 	}
-
 	if err := ws.NoteHooks(ctx); err != nil {
 		return res, err
 	}
@@ -82,22 +85,79 @@ func (l *Local) setUp(ctx context.Context, ws *workspace.Workspace, step, commit
 		return res, err
 	}
 	if len(snap.Changes) > 0 {
-		res.Warnings = append(res.Warnings, "set-up changed files that git does not ignore, which were put back: "+
-			text.Some(git.Paths(snap.Changes))+"; if the checks need them, commit or ignore them")
+		res.warnings = append(res.warnings, "set-up changed files that git does not ignore, which were put back: "+
+			text.Some(git.Paths(snap.Changes))+"; commit or ignore them if agents need them")
 		if _, err := l.checkout(ctx, ws, commit, p); err != nil {
 			return res, err
 		}
 	}
-	if len(res.Report) > 0 {
+	if res.failure != nil {
 		return res, nil
-	}
-	if err := ws.KeepIgnored(ctx); err != nil {
-		return res, err
 	}
 	return res, ws.SetSetupStamp(stamp)
 }
 
-// Ready brings a workspace to a commit as for an implementer, for a person to work in.
-func (l *Local) Ready(ctx context.Context, ws *workspace.Workspace, commit string, p Preparation) (warnings []string, err error) {
-	return l.prepareTurn(ctx, ws, Request{Step: "open", Commit: commit, Preparation: p, Role: role.Spec{Access: role.Write}})
+// prepareCheck makes ws what a fresh clone of commit is after its set-up. It spares
+// only the commands that would install the same dependencies again.
+func (l *Local) prepareCheck(ctx context.Context, ws *workspace.Workspace, step, commit string, p Preparation) (res setupResult, err error) {
+	stamp, err := l.checkout(ctx, ws, commit, p)
+	if err != nil {
+		return res, err
+	}
+	if res.warnings, err = l.reviewCopies(p.Copy); err != nil {
+		return res, err
+	}
+	files, err := l.Repo.Files(ctx, commit)
+	if err != nil {
+		return res, err
+	}
+	installs, builds := toolchain.SplitSetup(p.Setup, files)
+	stamp = text.Digest(append(slices.Clone(installs), stamp)...)
+	installed := ws.SetupStamp() == stamp
+	if !installed {
+		if err := ws.SetSetupStamp(""); err != nil {
+			return res, err
+		}
+	}
+	if err := ws.DropLeftovers(ctx); err != nil {
+		return res, err
+	}
+	if !installed && len(installs) > 0 {
+		if res.failure, err = l.install(ctx, ws, step, installs, p, stamp); err != nil || res.failure != nil {
+			return res, err
+		}
+	}
+	res.failure, err = l.runSetup(ctx, ws, step, builds, p)
+	return res, err
+}
+
+// install runs the commands that install dependencies. It stamps ws only if that
+// was all that they did, since anything else may have been made from the commit's code.
+func (l *Local) install(ctx context.Context, ws *workspace.Workspace, step string, lines []string, p Preparation, stamp string) (*check.Result, error) {
+	failure, err := l.runSetup(ctx, ws, step, lines, p)
+	if err != nil || failure != nil {
+		return failure, err
+	}
+	written, err := ws.Written(ctx)
+	if err != nil || slices.ContainsFunc(written, func(path string) bool { return !toolchain.HoldsDependencies(path) }) {
+		return nil, err
+	}
+	if err := ws.KeepIgnored(ctx); err != nil {
+		return nil, err
+	}
+	return nil, ws.SetSetupStamp(stamp)
+}
+
+// runSetup runs lines in order, and returns the failure of the first that fails.
+func (l *Local) runSetup(ctx context.Context, ws *workspace.Workspace, step string, lines []string, p Preparation) (*check.Result, error) {
+	for _, line := range lines {
+		result, err := l.shell(ctx, ws, step+"."+check.Setup, check.Spec{Name: check.Setup, Run: line}, p.Timeout)
+		if err != nil {
+			return nil, err
+		}
+		if result.State == check.Failed {
+			return &result, nil
+		}
+	}
+	return nil, nil
 }

@@ -11,16 +11,76 @@ import (
 	"time"
 
 	"github.com/tewake/tewake/internal/check"
+	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/proc"
+	"github.com/tewake/tewake/internal/testrun"
 	"github.com/tewake/tewake/internal/toolchain"
 	"github.com/tewake/tewake/internal/workspace"
 )
 
-// shell runs one check in ws, with its output in the log of that name.
-func (l *Local) shell(ctx context.Context, ws *workspace.Workspace, logName string, spec check.Spec, timeout time.Duration) (check.Result, error) {
-	res, _, err := l.logged(ctx, logName, spec, proc.Command{
-		Args: shellArgs(spec.Run), Dir: filepath.Join(ws.Dir, spec.Dir), Env: l.env(ws, "CI=true"), Timeout: timeout,
-	})
+// shell runs a command of the project's in ws, with its output in the log of that
+// name. args become the script's "$@".
+func (l *Local) shell(ctx context.Context, ws *workspace.Workspace, logName string, spec check.Spec, timeout time.Duration, args ...string) (check.Result, error) {
+	command := proc.Command{Args: shellArgs(spec.Run, args...), Env: l.env(ws, "CI=true"), Timeout: timeout}
+	return l.inWorkspace(ctx, ws, logName, spec, command, nil)
+}
+
+// runCheck is shell for a check, whose single tests it reports where it can. If
+// uncached, the runner reuses no result of its own.
+func (l *Local) runCheck(ctx context.Context, ws *workspace.Workspace, logName string, spec check.Spec, uncached bool, timeout time.Duration) (check.Result, error) {
+	if err := ws.ResetFolders(); err != nil {
+		return check.Result{}, err
+	}
+	env := l.env(ws, "CI=true")
+	if uncached {
+		env = testrun.Uncached(env)
+	}
+	watcher, err := testrun.Watch(spec, ws.Dir, ws.Scratch, env)
+	if err != nil {
+		return check.Result{}, err
+	}
+	result, err := l.inWorkspace(ctx, ws, logName, spec, proc.Command{Args: shellArgs(watcher.Line), Env: watcher.Env, Timeout: timeout}, watcher)
+	if err != nil {
+		return result, err
+	}
+	tests, err := watcher.Tests()
+	if err != nil {
+		// A command that failed early writes no report, and its own output says why.
+		if result.State == check.Passed {
+			result.State = check.Failed
+			result.Excerpt = fault.Explain(err)
+		}
+		return result, nil
+	}
+	if tests != nil && result.Reason != "" {
+		tests.Partial = true // it was cut short
+	}
+	result.Tests = l.masked(tests)
+	if result.RanNoTest() && (tests == nil || !tests.Partial) {
+		result.State = check.Unconfigured
+	}
+	return result, nil
+}
+
+// masked returns tests without the credentials that they may have printed.
+func (l *Local) masked(tests *check.Tests) *check.Tests {
+	if tests == nil {
+		return nil
+	}
+	for i := range tests.Failed {
+		test := &tests.Failed[i]
+		test.Name = l.Masker.String(test.Name)
+		test.Message = l.Masker.String(test.Message)
+	}
+	return tests
+}
+
+func (l *Local) inWorkspace(
+	ctx context.Context, ws *workspace.Workspace, logName string, spec check.Spec, command proc.Command, watcher *testrun.Watcher,
+) (check.Result, error) {
+	ws.Touch()
+	command.Dir = filepath.Join(ws.Dir, spec.Dir)
+	res, _, err := l.logged(ctx, logName, spec, command, watcher)
 	if err == nil && res.State == check.Failed {
 		err = noRoom(ws)
 	}
@@ -28,22 +88,30 @@ func (l *Local) shell(ctx context.Context, ws *workspace.Workspace, logName stri
 }
 
 // logged runs the command that spec stands for, and returns its exit code too.
-func (l *Local) logged(ctx context.Context, logName string, spec check.Spec, command proc.Command) (check.Result, int, error) {
+// Its output goes through watcher, unless that is nil.
+func (l *Local) logged(ctx context.Context, logName string, spec check.Spec, command proc.Command, watcher *testrun.Watcher) (check.Result, int, error) {
 	res := check.Result{Name: spec.Name, Command: spec.Run}
 	log, err := l.openLog(logName, os.O_TRUNC)
 	if err != nil {
 		return res, 0, err
 	}
-	res.Log, command.Stdout, command.Stderr = log.file.Name(), log, log
+	res.Log = log.file.Name()
 
 	exit := proc.Exit{Code: 1}
 	if info, missing := os.Stat(command.Dir); missing != nil || !info.IsDir() {
 		_, err = fmt.Fprintf(log, "tewake: this commit has no folder %s\n", spec.Dir)
-	} else {
+	} else if watcher == nil {
+		command.Stdout, command.Stderr = log, log
 		exit, err = l.Procs.Run(ctx, command)
+	} else {
+		output := watcher.Output(log)
+		command.Stdout, command.Stderr = output, output
+		exit, err = l.Procs.Run(ctx, command)
+		err = errors.Join(err, output.Close())
 	}
 	if errors.Is(err, proc.ErrTimeout) {
 		exit.Code = 1
+		res.Reason = fmt.Sprintf("it was stopped after %s (timeouts.check)", command.Timeout)
 		_, err = fmt.Fprintf(log, "\ntewake: stopped after %s (timeouts.check)\n", command.Timeout)
 	}
 	if err := errors.Join(err, log.Close()); err != nil {
@@ -54,11 +122,12 @@ func (l *Local) logged(ctx context.Context, logName string, spec check.Spec, com
 }
 
 // shellArgs makes a script of several lines fail when any of them does, as in CI.
-func shellArgs(script string) []string {
+func shellArgs(script string, args ...string) []string {
+	flags := "-c"
 	if strings.Contains(strings.TrimSpace(script), "\n") {
-		return []string{"sh", "-ec", script}
+		flags = "-ec"
 	}
-	return []string{"sh", "-c", script}
+	return append([]string{"sh", flags, script, "sh"}, args...)
 }
 
 // judge sets the state of res from the exit code and the output.

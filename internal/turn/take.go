@@ -52,7 +52,13 @@ func (l *Local) Turn(ctx context.Context, req Request, save func(Progress)) (Res
 	}
 	res.Warnings = append(res.Warnings, copies.warnings(ws)...)
 	// The turn is paid for, so a signal must not lose it now.
-	return res, l.snapshot(context.WithoutCancel(ctx), ws, req, &res)
+	if err := l.snapshot(context.WithoutCancel(ctx), ws, req, &res); err != nil {
+		return res, err
+	}
+	if err := l.format(ctx, ws, req, &res); ctx.Err() == nil {
+		return res, err
+	}
+	return res, nil
 }
 
 func (l *Local) converse(ctx context.Context, ws *workspace.Workspace, req Request, prompt string, began func(Conversation), res *Result) (err error) {

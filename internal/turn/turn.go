@@ -7,11 +7,13 @@ package turn
 
 import (
 	"encoding/json"
+	"slices"
 	"time"
 
 	"github.com/tewake/tewake/internal/agent"
 	"github.com/tewake/tewake/internal/check"
 	"github.com/tewake/tewake/internal/role"
+	"github.com/tewake/tewake/internal/text"
 )
 
 // Request is one request to an agent.
@@ -34,8 +36,10 @@ type Request struct {
 	Commit string
 	// Holder names the lease. Turns with one holder share a workspace, and must
 	// not overlap.
-	Holder       string
-	Preparation  Preparation
+	Holder      string
+	Preparation Preparation
+	// Format holds the formatters that run on what the turn changes.
+	Format       []check.Formatter
 	Conversation Conversation
 	// Earlier is how far an earlier try of this same step came.
 	Earlier Progress
@@ -96,15 +100,24 @@ type Result struct {
 
 // CheckRequest asks for checks on a commit.
 type CheckRequest struct {
-	Step        string
-	Commit      string
+	Step   string
+	Commit string
+	// Since is where the change that is being judged began. It is Commit if there is none.
+	Since       string
 	Checks      []check.Spec
 	Preparation Preparation
 	Timeout     time.Duration
-	// Retry runs a failed check once more, alone, to tell whether it is flaky.
+	// Retry runs a failed check again, alone, to tell whether it is flaky.
 	Retry bool
-	// Tolerate names the checks whose failure holds nothing back.
-	Tolerate []string
+	// Fresh runs every check, each in a new workspace and after the whole set-up.
+	Fresh    bool
+	Tolerate []check.Tolerance
+}
+
+// Fingerprint identifies all that the result of one of the checks depends on.
+// inputs stand for the files that it will find.
+func (r CheckRequest) Fingerprint(spec check.Spec, inputs ...string) string {
+	return text.Digest(slices.Concat([]string{spec.Dir, spec.Run, spec.Runner, spec.Report}, r.Preparation.Setup, inputs)...)
 }
 
 // CheckResult is how checks ended.

@@ -10,7 +10,7 @@ import (
 )
 
 // KeepIgnored makes DropLeftovers spare the ignored paths that are there now,
-// such as those that a setup has just installed.
+// such as those that a set-up has just installed, until the set-up stamp is cleared.
 func (w *Workspace) KeepIgnored(ctx context.Context) error {
 	ignored, err := w.ignored(ctx)
 	if err == nil {
@@ -30,6 +30,9 @@ func (w *Workspace) KeepIgnored(ctx context.Context) error {
 // Copy know of, and folders with a CACHEDIR.TAG, whose tools keep them current.
 func (w *Workspace) DropLeftovers(ctx context.Context) error {
 	ignored, err := w.ignored(ctx)
+	if err != nil {
+		return fmt.Errorf("clear workspace %s: %w", w.Name, err)
+	}
 	spared := slices.Concat(w.kept.read(), w.Copied())
 	for _, name := range ignored {
 		if exists(filepath.Join(w.Dir, name, "CACHEDIR.TAG")) {
@@ -37,17 +40,37 @@ func (w *Workspace) DropLeftovers(ctx context.Context) error {
 		}
 	}
 	for _, name := range ignored {
-		nests := func(other string) bool {
-			return strings.HasPrefix(name+"/", other+"/") || strings.HasPrefix(other, name+"/")
+		if nestsWithAny(name, spared) {
+			continue
 		}
-		if err == nil && !slices.ContainsFunc(spared, nests) {
-			err = removeAll(filepath.Join(w.Dir, name))
+		if err := removeAll(filepath.Join(w.Dir, name)); err != nil {
+			return fmt.Errorf("clear workspace %s: %w", w.Name, err)
 		}
-	}
-	if err != nil {
-		return fmt.Errorf("clear workspace %s: %w", w.Name, err)
 	}
 	return nil
+}
+
+// Written returns the paths that the next Checkout would put right, and those
+// that DropLeftovers could remove.
+func (w *Workspace) Written(ctx context.Context) ([]string, error) {
+	scan, err := w.index.Scan(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("look through workspace %s: %w", w.Name, err)
+	}
+	ignored, err := w.ignored(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("look through workspace %s: %w", w.Name, err)
+	}
+	copied := w.Copied()
+	written := slices.Concat(scan.Changed, scan.Untracked, scan.Nested, ignored)
+	return slices.DeleteFunc(written, func(name string) bool { return nestsWithAny(name, copied) }), nil
+}
+
+// nestsWithAny reports whether name is one of others, lies in one, or holds one.
+func nestsWithAny(name string, others []string) bool {
+	return slices.ContainsFunc(others, func(other string) bool {
+		return strings.HasPrefix(name+"/", other+"/") || strings.HasPrefix(other, name+"/")
+	})
 }
 
 // ignored returns the untracked paths that git ignores, in submodules too.

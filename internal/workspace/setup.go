@@ -35,8 +35,11 @@ func (w *Workspace) SetSetupStamp(stamp string) error {
 }
 
 func (w *Workspace) setSetupStamp(stamp string) error {
-	if err := w.setup.remove(); err != nil || stamp == "" {
+	if err := w.setup.remove(); err != nil {
 		return err
+	}
+	if stamp == "" {
+		return w.kept.remove()
 	}
 	commit := w.held.first()
 	if commit == "" {

@@ -87,6 +87,9 @@ func (p Printer) Preview(v app.Preview) {
 	if len(v.Checks) == 0 {
 		rows = append(rows, []span{{yellow, "none"}})
 	}
+	for _, formatter := range v.Format {
+		rows = append(rows, []span{plain("format"), plain("%s", formatter.Run)})
+	}
 	p.table("  ", rows)
 
 	p.waves(v.Waves)

@@ -56,7 +56,11 @@ func (p Printer) Run(r status.Run) {
 	if len(r.Checks) > 0 {
 		spans := []span{{faint, "  checks   "}}
 		for _, c := range r.Checks {
-			spans = append(spans, plain("%s ", c.Name), state(c.State), plain(", "))
+			spans = append(spans, plain("%s ", c.Name), state(c.State))
+			if c.Remembered {
+				spans = append(spans, span{faint, " (remembered)"})
+			}
+			spans = append(spans, plain(", "))
 		}
 		p.line(spans[:len(spans)-1]...)
 	}
@@ -176,7 +180,9 @@ func nextCommands(r status.Run) (all []next) {
 		// An agent's options are its own text, so they stay out of a line that
 		// may be pasted into a shell.
 		reply, purpose := `"your answer"`, "answer "+q.ID
-		if q.Kind != journal.FromAgent {
+		if q.Kind == journal.NoChecks {
+			reply, purpose = `"your test command"`, "or none, or abort"
+		} else if !q.Kind.TakesFreeWords() {
 			reply, purpose = q.Options[0], "or "+strings.Join(q.Options[1:], ", or ")+"; further words are your comment"
 		}
 		if len(r.Questions) > 1 {

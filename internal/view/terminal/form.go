@@ -6,7 +6,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/status"
 	"github.com/tewake/tewake/internal/text"
 )
@@ -33,7 +32,7 @@ func (f *form) placeholder() string {
 	switch {
 	case f.question.ID == "":
 		return "your feedback"
-	case f.question.Kind == journal.FromAgent && f.choice < 0:
+	case f.question.Kind.TakesFreeWords() && f.choice < 0:
 		return "your answer, in your own words"
 	}
 	return "your comment, if any"

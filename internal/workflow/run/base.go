@@ -13,7 +13,7 @@ import (
 // What to do about checks that fail before the run has changed anything.
 const (
 	Fix      = "fix"      // make them pass, first
-	Tolerate = "tolerate" // hold no task to them; verify still does
+	Tolerate = "tolerate" // hold no work to the tests that fail, or to the whole check if they cannot be told apart
 )
 
 // OnRedOptions lists the values of Request.OnRed.
@@ -42,7 +42,7 @@ func checkBase(s *engine.Scope, ahead string) baseline {
 		}}).Option
 		switch base.Choice {
 		case Tolerate:
-			s.MarkBranch(report.Tolerating(base.Failures.Names()))
+			s.MarkBranch(report.Tolerating(report.Tolerances()))
 		case engine.Abort:
 			// A resumed run checks again: the cause may have been a missing tool.
 			s.Abort("the checks fail before the run has changed anything")

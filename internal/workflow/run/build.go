@@ -78,7 +78,7 @@ func (b *build) nodes() (nodes []engine.Node[outcome]) {
 			t := b.task(s, spec, steps.Begin(s, names[spec.ID], below))
 			t.awaited, t.below, t.skipped = engine.Keep(s, "awaited", awaited[spec.ID]), below, skippedBy(blockers)
 			if slices.Contains(t.skipped, b.plan.Mending) {
-				s.Tolerate(b.plan.Failures.Names()) // or every task would fail as the base does
+				s.Tolerate(b.plan.Failures) // or every task would fail as the base does
 			}
 			return t.build()
 		}}

@@ -24,6 +24,11 @@ func makePlan(s *engine.Scope, req Request, language string) steps.Plan {
 	p.Tasks, p.Document, p.source, p.Approved = req.Tasks, req.PlanText, req.PlanText, req.Approved
 	p.Implements = req.Implements
 	confirm := req.Confirm
+	var testCommands []string
+	if len(req.Tasks) == 0 && req.PlanText == "" {
+		testCommands = p.explore()
+	}
+	s.RequireTests(s.Base(), testCommands)
 	switch {
 	case len(req.Tasks) > 0:
 		if !req.Quick {
@@ -36,7 +41,6 @@ func makePlan(s *engine.Scope, req Request, language string) steps.Plan {
 		p.read()
 		confirm = true
 	default:
-		p.explore()
 		objection = p.draft(nil)
 	}
 	for p.show(); objection != nil || confirm; p.show() {
@@ -67,11 +71,19 @@ type planning struct {
 	reviewer *steps.Judge
 }
 
-func (p *planning) explore() {
-	reply := steps.Seat(p.desk, explorer).Turn(p.s, engine.Input[role.Account]{Prompt: prompts.Render("explore", p.request), Commit: p.s.Base()})
+type exploreView struct {
+	Request    string
+	LacksTests bool
+}
+
+// explore has the project looked through. It returns the test commands that were found.
+func (p *planning) explore() []string {
+	prompt := prompts.Render("explore", exploreView{p.request, p.s.LacksTests(p.s.Base())})
+	reply := steps.Seat(p.desk, explorer).Turn(p.s, engine.Input[exploration]{Prompt: prompt, Commit: p.s.Base()})
 	if !reply.Skipped {
-		p.Exploration = steps.Document("Exploration", reply.Result)
+		p.Exploration = steps.Document("Exploration", reply.Result.Account)
 	}
+	return reply.Result.TestCommands
 }
 
 type draftView struct {

@@ -15,7 +15,7 @@ var embedded embed.FS
 var prompts = steps.NewPrompts(embedded)
 
 var (
-	explorer = role.Role[role.Account]{Spec: role.Spec{
+	explorer = role.Role[exploration]{Spec: role.Spec{
 		Name: "explorer", Tier: role.Standard, Access: role.Inspect, Report: "result.md",
 		Instructions: prompts.Instructions("explorer"),
 	}}
@@ -36,6 +36,12 @@ var (
 		Instructions: prompts.Instructions("task-manager", steps.Judging),
 	}}
 )
+
+// exploration is the explorer's result.
+type exploration struct {
+	role.Account
+	TestCommands []string `json:"test_commands,omitempty" jsonschema:"Only if the request asks for them: shell lines that run the project's tests, the best first."`
+}
 
 // planResult is the planner's result.
 type planResult struct {

@@ -42,17 +42,22 @@ func Run(s *engine.Scope, req Request, language string) {
 // Prepare plans the request while the base is checked, and gives the run its tasks.
 func Prepare(s *engine.Scope, req Request, language string) (p steps.Plan) {
 	var base baseline
-	engine.All(s,
-		engine.Branch{Name: "base", Run: func(s *engine.Scope) {
-			base = engine.Once(s, func(s *engine.Scope) baseline { return checkBase(s, req.OnRed) })
-		}},
-		engine.Branch{Name: "plan", Run: func(s *engine.Scope) { p = makePlan(s, req, language) }},
-	)
+	checking := engine.Branch{Name: "base", Run: func(s *engine.Scope) {
+		base = engine.Once(s, func(s *engine.Scope) baseline { return checkBase(s, req.OnRed) })
+	}}
+	planning := engine.Branch{Name: "plan", Run: func(s *engine.Scope) { p = makePlan(s, req, language) }}
+	if s.LacksTests(s.Base()) {
+		// Planning asks for the command with which the base is then checked.
+		engine.All(s, planning)
+		engine.All(s, checking)
+	} else {
+		engine.All(s, checking, planning)
+	}
 	switch base.Choice {
 	case Fix:
 		mendFirst(&p, base.Failures)
 	case Tolerate:
-		s.Tolerate(base.Failures.Names())
+		s.Tolerate(base.Failures)
 	}
 	s.SetTasks(p.Tasks)
 	return p

@@ -38,6 +38,7 @@ func NewPrompts(files fs.FS) Prompts {
 			"fence":    text.Fence,
 			"headline": text.FirstLine,
 			"join":     strings.Join,
+			"some":     text.Some,
 			"line":     func(s string) string { return text.Line(s, 0) },
 		}
 		parts := template.Must(template.New("").Funcs(funcs).ParseFS(embedded, "prompts/parts.tmpl"))

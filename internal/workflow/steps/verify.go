@@ -8,13 +8,14 @@ import (
 	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/role"
+	"github.com/tewake/tewake/internal/text"
 )
 
 // verifyRounds bounds how often Verify inspects the branch before it asks.
 const verifyRounds = 10
 
-// Verify returns the head of the run's branch once it has passed every check and
-// a security scan. What fails goes to the debugger, whose fix is reviewed and
+// Verify returns the head of the run's branch once it has passed every check, as
+// in a fresh clone, and a security scan. What fails goes to the debugger, whose fix is reviewed and
 // lands like any other change.
 //
 // plan is the document that the request refers to, if there is one.
@@ -67,10 +68,11 @@ func (v *verification) inputs(commit string) []engine.File {
 // inspect runs the checks and the scan at once, and reports whether both are clean.
 func (v *verification) inspect() bool {
 	s, commit := v.s, v.fix.Commit
+	s.RequireTests(commit, nil)
 	var scan Review
 	engine.All(s,
 		engine.Branch{Name: "checks", Run: func(s *engine.Scope) {
-			v.checks = s.Check(engine.Checks{Commit: commit, Landing: true})
+			v.checks = s.Check(engine.Checks{Commit: commit, Landing: true, Fresh: true})
 		}},
 		engine.Branch{Name: "scan", Run: func(s *engine.Scope) {
 			scan = v.scanner.Review(s, engine.Input[role.Judgement]{
@@ -108,8 +110,26 @@ func (v *verification) deliver() bool {
 		return false
 	}
 	s.MarkVerified(v.fix.Commit)
-	s.Say(journal.Good, "verified %s", git.Short(v.fix.Commit))
+	v.conclude()
 	return true
+}
+
+// conclude says how much has been shown. Only tests that ran and passed make a
+// commit "verified".
+func (v *verification) conclude() {
+	commit := git.Short(v.fix.Commit)
+	var tolerated []string
+	for _, result := range v.checks {
+		tolerated = append(tolerated, result.Tolerated...)
+	}
+	switch {
+	case len(tolerated) > 0:
+		v.s.Remark("%s passes its checks, except for the tests that you tolerate: %s", commit, text.Some(tolerated))
+	case !v.checks.Tested():
+		v.s.Remark("no test ran on %s, so nothing shows that it works", commit)
+	default:
+		v.s.Say(journal.Good, "verified %s", commit)
+	}
 }
 
 type debugView struct {

@@ -1,0 +1,105 @@
+package toolchain
+
+import (
+	"encoding/json"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+)
+
+// installers holds the commands whose outcome depends only on manifests and lock files.
+var installers = []string{
+	"npm ci", "npm install", "pnpm install", "yarn install", "bun install", "deno install",
+	"go mod download", "cargo fetch", "uv sync", "poetry install", "bundle install", "composer install",
+	"mix deps.get", "dart pub get", "flutter pub get", "swift package resolve",
+}
+
+// dependencyFolders holds the names of the folders that those commands fill.
+var dependencyFolders = []string{
+	"node_modules", ".yarn", ".pnp.cjs", ".pnp.loader.mjs", ".husky", ".venv", "*.egg-info", "vendor", ".bundle", "deps", ".dart_tool",
+}
+
+// HoldsDependencies reports whether an ignored path is, or lies in, a place where
+// package managers put what they install.
+func HoldsDependencies(ignored string) bool {
+	return slices.ContainsFunc(strings.Split(ignored, "/"), func(name string) bool { return named(name, dependencyFolders...) })
+}
+
+// SplitSetup divides a set-up in two. installs are its first lines, which only
+// install dependencies and so need not run again until AffectsSetup says so.
+// builds are the rest, which may make something from the project's own code.
+func SplitSetup(lines []string, files fs.FS) (installs, builds []string) {
+	n := slices.IndexFunc(lines, func(line string) bool { return !onlyInstalls(line) })
+	if n < 0 {
+		n = len(lines)
+	}
+	if n > 0 && buildsOnInstall(files) {
+		n = 0
+	}
+	return lines[:n], lines[n:]
+}
+
+// onlyInstalls reports whether each command of a line is an installer, or changes the folder.
+func onlyInstalls(line string) bool {
+	isOperator := func(r rune) bool { return strings.ContainsRune("&|;()`\n", r) }
+	for command := range strings.FieldsFuncSeq(line, isOperator) {
+		command = strings.TrimSpace(command) + " "
+		begins := func(words string) bool { return strings.HasPrefix(command, words+" ") }
+		// With this flag, uv copies the project's own code among the dependencies.
+		installs := slices.ContainsFunc(installers, begins) && !strings.Contains(command, "--no-editable")
+		if !installs && !begins("cd") && command != " " {
+			return false
+		}
+	}
+	return true
+}
+
+// installScripts holds the scripts that npm, Composer and their like run when they install.
+var installScripts = []string{
+	"preinstall", "install", "postinstall", "prepublish", "preprepare", "prepare", "postprepare", "post-install-cmd", "post-autoload-dump",
+}
+
+// hookInstallers holds the values of such a script that only install git hooks.
+var hookInstallers = []string{"husky", "husky install", "simple-git-hooks", "lefthook install"}
+
+// buildsOnInstall reports whether installing may run or copy the project's own code.
+func buildsOnInstall(files fs.FS) (builds bool) {
+	_ = fs.WalkDir(files, ".", func(name string, _ fs.DirEntry, _ error) error { // what cannot be listed is not installed either
+		if named(name, "package.json", "composer.json") && !isAside(path.Dir(name)) && manifestBuilds(files, name) {
+			builds = true
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return builds
+}
+
+func manifestBuilds(files fs.FS, name string) bool {
+	content, err := fs.ReadFile(files, name)
+	if err != nil {
+		return true
+	}
+	var manifest struct{ Scripts map[string]json.RawMessage }
+	// Some managers install a copy of a dependency that is a folder of the project.
+	if json.Unmarshal(content, &manifest) != nil || strings.Contains(string(content), `"file:`) {
+		return true
+	}
+	return slices.ContainsFunc(installScripts, func(script string) bool {
+		value, ok := manifest.Scripts[script]
+		return ok && !slices.Contains(hookInstallers, strings.Trim(string(value), `"`))
+	})
+}
+
+// shellWords holds the first words of a line that name no program on PATH.
+var shellWords = strings.Fields(". : ! case cd command echo eval exec exit export false for if set source test trap true ulimit umask unset until while")
+
+// Program returns the first word of a shell line if that plainly names a program
+// on PATH, and otherwise "".
+func Program(line string) string {
+	words := strings.Fields(line)
+	if len(words) == 0 || slices.Contains(shellWords, words[0]) || strings.ContainsAny(words[0], "/=$([{'\"#;&|<>`") {
+		return ""
+	}
+	return words[0]
+}

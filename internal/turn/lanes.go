@@ -1,0 +1,132 @@
+package turn
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"syscall"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tewake/tewake/internal/check"
+	"github.com/tewake/tewake/internal/workspace"
+)
+
+// maxLanes bounds the workspaces in which the checks of one commit run side by
+// side. No two checks share a workspace at one time, so none sees another's edits.
+const maxLanes = 4
+
+// outcome is one run of one check.
+type outcome struct {
+	// result is the set-up's failure if setupFailed, and otherwise the check's result.
+	result      check.Result
+	setupFailed bool
+	warnings    []string
+}
+
+// runSideBySide runs each job once. Those of one lane take turns.
+func (c *checking) runSideBySide(ctx context.Context, jobs []*checkJob) error {
+	if len(jobs) == 0 {
+		return nil
+	}
+	outcomes := make([]outcome, len(jobs))
+	err := c.checkers.with(ctx, false, func(slot string) error {
+		// Leasing in order gives a check the same workspace from run to run, with its caches.
+		var workspaces [maxLanes]*workspace.Workspace
+		for _, job := range jobs {
+			ws, err := c.leaseLane(slot, job.lane)
+			if err != nil {
+				return err
+			}
+			workspaces[job.lane] = ws
+		}
+		group, ctx := errgroup.WithContext(ctx)
+		for lane, ws := range workspaces {
+			group.Go(func() (err error) {
+				for i, job := range jobs {
+					if job.lane != lane {
+						continue
+					}
+					if outcomes[i], err = c.runIn(ctx, ws, job.spec, 1); err != nil || outcomes[i].setupFailed {
+						return err
+					}
+				}
+				return nil
+			})
+		}
+		return group.Wait()
+	})
+	for i, o := range outcomes {
+		if c.note(o) && o.result.State != "" {
+			jobs[i].result = o.result
+		}
+	}
+	return err
+}
+
+// runAlone runs a job for the nth time, while no other check runs. It reports
+// false if the set-up failed.
+func (c *checking) runAlone(ctx context.Context, job *checkJob, nth int) (result check.Result, ran bool, err error) {
+	var o outcome
+	err = c.checkers.with(ctx, true, func(slot string) error {
+		ws, err := c.leaseLane(slot, job.lane)
+		if err != nil {
+			return err
+		}
+		o, err = c.runIn(ctx, ws, job.spec, nth)
+		return err
+	})
+	return o.result, c.note(o), err
+}
+
+// note keeps what an outcome says about the whole request, and reports whether
+// the set-up let the check run.
+func (c *checking) note(o outcome) bool {
+	c.warnings = append(c.warnings, o.warnings...)
+	if o.setupFailed && c.setupFailure == nil {
+		c.setupFailure = &o.result
+	}
+	return !o.setupFailed
+}
+
+func (c *checking) leaseLane(slot string, lane int) (*workspace.Workspace, error) {
+	holder := fmt.Sprintf("%s/%d", slot, lane+1)
+	c.checkers.leased(holder)
+	return c.Pool.Lease(c.Run, holder, workspace.Check)
+}
+
+// runIn runs a check for the nth time, on a clean checkout in ws.
+func (c *checking) runIn(ctx context.Context, ws *workspace.Workspace, spec check.Spec, nth int) (outcome, error) {
+	o, err := c.prepareAndRun(ctx, ws, spec, nth)
+	// A check that lost its files while it ran has shown nothing.
+	if ctx.Err() == nil && !errors.Is(err, syscall.ENOSPC) && !ws.Holds(c.req.Commit) {
+		return c.prepareAndRun(ctx, ws, spec, nth)
+	}
+	return o, err
+}
+
+func (c *checking) prepareAndRun(ctx context.Context, ws *workspace.Workspace, spec check.Spec, nth int) (outcome, error) {
+	logName := c.req.Step + "." + spec.Name
+	switch {
+	case nth == 2:
+		logName += ".again"
+	case nth > 2:
+		logName += fmt.Sprintf(".again-%d", nth-1)
+	}
+	if c.req.Fresh {
+		if err := c.Pool.Remove(ws.Name); err != nil {
+			return outcome{}, err
+		}
+	}
+	setup, err := c.prepareCheck(ctx, ws, logName, c.req.Commit, c.req.Preparation)
+	if err != nil {
+		return outcome{}, err
+	}
+	if setup.failure != nil {
+		return outcome{result: *setup.failure, setupFailed: true, warnings: setup.warnings}, nil
+	}
+	// A result from a runner's own cache would not be a second run, nor a fresh one.
+	uncached := c.req.Fresh || nth > 1
+	result, err := c.runCheck(ctx, ws, logName, spec, uncached, c.req.Timeout)
+	return outcome{result: result.Tolerating(c.req.Tolerate), warnings: setup.warnings}, err
+}
