@@ -23,7 +23,7 @@ type Checks struct {
 	// Landing adds the checks that are kept for the merge queue and verify.
 	Landing bool
 	// Fresh gives the verdict of a fresh clone: nothing is remembered or reused, and
-	// a failure is tolerated only where that can hide no other.
+	// only single tests are tolerated, never a whole check.
 	Fresh bool
 	// Suite, if set to SuiteDigest, makes a stored report hold only while the
 	// checks are the same.
@@ -65,7 +65,7 @@ func (x *execution) check(ctx context.Context, key string, c Checks, retry bool)
 	req.Since = cmp.Or(c.Since, x.Run.Base)
 	req.Retry = retry
 	req.Fresh = c.Fresh
-	req.Tolerate = slices.DeleteFunc(x.tolerances(), func(t check.Tolerance) bool { return c.Fresh && !t.Exact() })
+	req.Tolerate = slices.DeleteFunc(x.tolerances(), func(t check.Tolerance) bool { return c.Fresh && len(t.Tests) == 0 })
 	if req.Checks, err = x.due(ctx, suite.Checks, c); err != nil {
 		return nil, err
 	}

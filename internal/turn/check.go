@@ -49,8 +49,8 @@ type checkJob struct {
 	lane int
 	// fingerprint stands for all that its result depends on.
 	fingerprint string
-	// failedBefore says that it has failed on the same files.
-	failedBefore bool
+	// earlier is how it last ended on the same files, if it has run on them.
+	earlier check.State
 	// result has no state until the check has run.
 	result check.Result
 }
@@ -77,7 +77,7 @@ func (c *checking) recall(ctx context.Context) (due []*checkJob, err error) {
 			job.result = result
 			continue
 		}
-		job.failedBefore = verdict.State == check.Failed
+		job.earlier = verdict.State
 		due = append(due, job)
 	}
 	return due, nil

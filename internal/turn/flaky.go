@@ -28,7 +28,7 @@ func (c *checking) confirm(ctx context.Context, job *checkJob) error {
 		return err
 	}
 	runs := []check.Result{job.result}
-	blame := blame{doubted: job.failedBefore || unsteady.State != "", isChange: c.req.Since != c.req.Commit}
+	blame := blame{doubted: job.earlier == check.Failed || unsteady.State != "", isChange: c.req.Since != c.req.Commit}
 	if job.result.State == check.Failed && !c.req.Retry {
 		return c.remember(job)
 	}
@@ -48,6 +48,10 @@ func (c *checking) confirm(ctx context.Context, job *checkJob) error {
 			return err
 		}
 		runs = append(runs, result)
+	}
+	// One more pass does not undo the failure that a change's files have shown.
+	if job.earlier == check.Flaky && job.result.State == check.Passed && blame.isChange && !c.req.Fresh {
+		job.result.State = check.Flaky
 	}
 	if failed(job.result) && !steady(runs) {
 		if err := c.Verdicts.Remember(journal.Verdict{Fingerprint: unsteadyKey, State: check.Flaky}); err != nil {

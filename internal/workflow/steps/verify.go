@@ -119,10 +119,14 @@ func (v *verification) deliver() bool {
 func (v *verification) conclude() {
 	commit := git.Short(v.fix.Commit)
 	var tolerated []string
+	partial := false
 	for _, result := range v.checks {
 		tolerated = append(tolerated, result.Tolerated...)
+		partial = partial || len(result.Tolerated) > 0 && result.Tests.Partial
 	}
 	switch {
+	case partial:
+		v.s.Remark("%s fails only the tests that you tolerate, but their failure may hide others: %s", commit, text.Some(tolerated))
 	case len(tolerated) > 0:
 		v.s.Remark("%s passes its checks, except for the tests that you tolerate: %s", commit, text.Some(tolerated))
 	case !v.checks.Tested():
