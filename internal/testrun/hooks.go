@@ -29,8 +29,8 @@ const (
 // changes Line and Env so that those find them. A hook that is lost on the way,
 // as when a script sets PATH, only leaves its runner unwatched.
 func (w *Watcher) installHooks() error {
-	// These characters cannot be in an item of PATH or NODE_OPTIONS.
-	if strings.ContainsAny(w.scratch, ":\"\\\n") || getenv(w.Env, "PATH") == "" {
+	// These characters cannot be in an item of PATH, NODE_OPTIONS or a module's name.
+	if strings.ContainsAny(w.scratch, ":\"\\\n%#?") || getenv(w.Env, "PATH") == "" {
 		return nil
 	}
 	w.hooked = likelyRunners(w.steps)
