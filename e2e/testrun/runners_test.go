@@ -122,10 +122,11 @@ func (p *project) use(program string) {
 		must(p.t, os.Symlink(filepath.Join(tools, "js-test-runners", "node_modules"), filepath.Join(p.root, "node_modules")))
 		return
 	}
-	installed, err := filepath.Glob(filepath.Join(tools, "*", "bin", program))
-	must(p.t, err)
-	if program == "pnpm" {
-		installed = []string{filepath.Join(tools, "node_modules", ".bin", "pnpm")}
+	var installed []string
+	for _, pattern := range []string{"*/bin", "node_modules/.bin", "js-test-runners/node_modules/.bin"} {
+		found, err := filepath.Glob(filepath.Join(tools, pattern, program))
+		must(p.t, err)
+		installed = append(installed, found...)
 	}
 	if len(installed) == 0 {
 		path, err := exec.LookPath(program)

@@ -39,16 +39,17 @@ type cargoReader struct {
 
 	source  string        // the file of the target that is running
 	batches []*cargoBatch // of that target; documentation tests come in two
-	// nested counts the batches that a test has printed the beginning of, as when it runs cargo.
-	nested int
-	target string // the options that select a target which failed in mid-batch
-	rest   clip   // what has been said since the target began
+	target  string        // the options that select a target which failed in mid-batch
+	rest    clip          // what has been said since the target began
 }
 
 // A cargoBatch is what lies between "running N tests" and its summary.
 type cargoBatch struct {
-	size     int
-	ended    bool
+	size  int
+	ended bool
+	// hasTwin means that a test has run cargo, and shown the beginning of a batch of
+	// the same size. The next summary is that one's.
+	hasTwin  bool
 	listed   []string // the names after the latest "failures:"
 	listing  bool
 	messages map[string]string
@@ -76,19 +77,14 @@ func (c *cargoReader) line(raw string) {
 	says := cargoSays()
 	switch {
 	case strings.HasPrefix(line, "running ") && says.running.MatchString(line):
+		size, _ := strconv.Atoi(says.running.FindStringSubmatch(line)[1]) // too large a number fits no summary
 		if inBatch {
-			c.nested++
+			batch.hasTwin = size == batch.size
 			break
 		}
-		c.nested = 0
-		size, _ := strconv.Atoi(says.running.FindStringSubmatch(line)[1]) // too large a number fits no summary
 		c.batches = append(c.batches, &cargoBatch{size: size, messages: map[string]string{}, doctests: map[string][]int{}})
 	case batch != nil && strings.Contains(line, "test result: ") && says.summary.MatchString(line):
-		if c.nested > 0 {
-			c.nested--
-		} else {
-			batch.summarise(says.summary.FindStringSubmatch(line)[1:])
-		}
+		batch.summarise(says.summary.FindStringSubmatch(line)[1:])
 	case strings.HasPrefix(line, "error: ") && says.rerun.MatchString(line):
 		c.target = says.rerun.FindStringSubmatch(line)[1]
 		if !inBatch {
@@ -147,6 +143,10 @@ func (b *cargoBatch) summarise(counts []string) {
 		numbers[i], _ = strconv.Atoi(count) // too large a number does not add up
 	}
 	passed, failed, ignored := numbers[0]+numbers[3], numbers[1], numbers[2]
+	if b.hasTwin {
+		b.hasTwin = false
+		return
+	}
 	if passed+failed+ignored != b.size || failed > 0 && failed != len(b.listed) {
 		return
 	}

@@ -46,6 +46,14 @@ func (m *goModules) folders(importPath string) []string {
 	return dirs
 }
 
+// owner returns the folder of the module that holds dir.
+func (m *goModules) owner(dir string) string {
+	for dir != "." && dir != "/" && !exists(m.files, path.Join(dir, "go.mod")) {
+		dir = path.Dir(dir)
+	}
+	return dir
+}
+
 func modulePath(gomod string) string {
 	for line := range strings.Lines(gomod) {
 		words := strings.Fields(line)

@@ -98,9 +98,9 @@ func (g *goReader) line(s string) {
 func (g *goReader) plainLine(s string) {
 	g.print(s)
 	g.other.add(s)
-	words := strings.Fields(s)
-	if len(words) > 1 && words[0] == "FAIL" {
-		g.run.tally.abort(g.test(words[1], "", g.other.String()))
+	if rest, ok := strings.CutPrefix(s, "FAIL\t"); ok {
+		pkg, _, _ := strings.Cut(strings.TrimSpace(rest), " ")
+		g.run.tally.abort(g.test(pkg, "", g.other.String()))
 	}
 }
 
@@ -148,11 +148,10 @@ func (g *goReader) testEvent(p *goPackage, event goEvent) {
 
 // add takes a piece of a test's output, less the lines that only -v prints.
 func (t *runningTest) add(name, output string) {
-	words := strings.Fields(output)
-	isAboutTest := len(words) >= 3 && words[2] == name
+	line := strings.TrimLeft(output, " ")
 	switch {
-	case isAboutTest && words[0] == "===":
-	case isAboutTest && words[0] == "---":
+	case strings.HasPrefix(line, "=== ") && strings.HasSuffix(line, " "+name+"\n"):
+	case strings.HasPrefix(line, "--- FAIL: "+name+" ("):
 		t.heading = output
 	default:
 		t.output.add(output)

@@ -28,13 +28,13 @@ const (
 // installHooks writes the hooks for the runners that the command may start, and
 // changes Line and Env so that those find them. A hook that is lost on the way,
 // as when a script sets PATH, only leaves its runner unwatched.
-func (w *Watcher) installHooks() error {
+//
+// The shims on PATH set PYTHONPATH and NODE_OPTIONS at the last moment. With
+// setVariables those are set from the start too, which reaches a runner that is
+// started by its path.
+func (w *Watcher) installHooks(setVariables bool) error {
 	// These characters cannot be in an item of PATH, NODE_OPTIONS or a module's name.
-	if strings.ContainsAny(w.scratch, ":\"\\\n%#?") || getenv(w.Env, "PATH") == "" {
-		return nil
-	}
-	w.hooked = likelyRunners(w.steps)
-	if len(w.hooked) == 0 {
+	if len(w.hooked) == 0 || strings.ContainsAny(w.scratch, ":\"\\\n%#?") || getenv(w.Env, "PATH") == "" {
 		return nil
 	}
 	var errs []error
@@ -48,11 +48,19 @@ func (w *Watcher) installHooks() error {
 		errs = append(errs, w.writeShim("cargo", "cargo.sh"))
 	}
 	if w.hooks(pytest) {
-		errs = append(errs, w.installPytest())
+		errs = append(errs, w.copyHooks(pythonFolder))
+		for _, program := range []string{"pytest", "python", "python3", "uv", "poetry", "pdm", "pipenv"} {
+			errs = append(errs, w.writeShim(program, "python.sh"))
+		}
+		if setVariables {
+			w.Env = appendenv(w.Env, "PYTHONPATH", ":", filepath.Join(w.scratch, pythonFolder))
+		}
 	}
 	if w.hooks(nodeTest, jest, vitest, mocha) {
 		errs = append(errs, w.copyHooks(nodeFolder), w.writeShim("node", "node.sh"))
-		w.Env = appendenv(w.Env, "NODE_OPTIONS", " ", w.nodeOption())
+		if setVariables {
+			w.Env = appendenv(w.Env, "NODE_OPTIONS", " ", w.nodeOption())
+		}
 	}
 	w.Env = setenv(w.Env, "PATH", filepath.Join(w.scratch, shimsFolder)+":"+getenv(w.Env, "PATH"))
 	// By this a hook knows whether its runner writes to the check's output, or to
@@ -67,21 +75,6 @@ func (w *Watcher) hooks(runners ...runner) bool {
 
 func (w *Watcher) nodeOption() string {
 	return `--require "` + filepath.Join(w.scratch, nodeFolder, "preload.cjs") + `"`
-}
-
-func (w *Watcher) installPytest() error {
-	errs := []error{w.copyHooks(pythonFolder)}
-	w.Env = appendenv(w.Env, "PYTHONPATH", ":", filepath.Join(w.scratch, pythonFolder))
-	// `PYTHONPATH=src pytest` would lose the plugin, so a shim puts it back.
-	for _, s := range w.steps {
-		if !s.setsPythonPath || strings.Contains(s.words[0], "/") {
-			continue
-		}
-		if kind, _ := runnerOf(s.words); kind == pytest {
-			errs = append(errs, w.writeShim(s.words[0], "python.sh"))
-		}
-	}
-	return errors.Join(errs...)
 }
 
 func (w *Watcher) copyHooks(folder string) error {

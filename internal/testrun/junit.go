@@ -52,8 +52,8 @@ func (j *junitReport) match() (map[string]fs.FileInfo, error) {
 	return found, err
 }
 
-// read returns the tests of the files that the check wrote. A check that was
-// detected may have written none, and then read returns nil.
+// read returns the tests of the files that the check wrote. For a check that was
+// detected, it returns nil where a configured one would get an error.
 func (j *junitReport) read(names *cleaner) (*check.Tests, error) {
 	written, err := j.match()
 	if err != nil {
@@ -78,7 +78,11 @@ func (j *junitReport) read(names *cleaner) (*check.Tests, error) {
 
 	all := &tally{names: names}
 	for _, name := range slices.Sorted(maps.Keys(written)) {
-		if err := j.readFile(name, all); err != nil {
+		err := j.readFile(name, all)
+		if err != nil && j.spec.Runner != "" {
+			return nil, nil // the runner crashed, which the user cannot mend in the configuration
+		}
+		if err != nil {
 			return nil, fault.New("the report %s of the check %s is not JUnit XML: %v", name, j.spec.Name, err).
 				Remedy("Make `report` match only the JUnit XML files that the command writes.")
 		}

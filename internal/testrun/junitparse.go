@@ -160,10 +160,10 @@ func (p *junitParser) endCase(c *junitCase) {
 
 // standsForOthers reports whether a failed case is a class or a file whose tests
 // did not run. Maven gives such a case no name or that of the class, Gradle and
-// JUnit 4 one of their own, and pytest no class.
+// JUnit 4 one of their own, and pytest no class. CTest says so.
 func (c *junitCase) standsForOthers() bool {
 	madeUp := []string{"", "initializationError", "classMethod", "executionError"}
-	return slices.Contains(madeUp, c.name) || c.isError && (c.class == "" || c.class == c.name)
+	return slices.Contains(madeUp, c.name) || c.status == "notrun" || c.isError && (c.class == "" || c.class == c.name)
 }
 
 // pathOf returns the file of a case. Deno has it in the place of the class.

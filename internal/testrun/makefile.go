@@ -17,6 +17,8 @@ type makefile struct {
 	unordered bool
 	// oneShell means that the lines of a recipe are one script.
 	oneShell bool
+	// includes means that other files may give its targets more prerequisites.
+	includes bool
 }
 
 type makeRule struct {
@@ -52,7 +54,7 @@ func (r *stepReader) make(sh shell, args []string) {
 	if len(args) == 0 {
 		args = []string{m.first}
 	}
-	sh.setsPythonPath = sh.setsPythonPath || m.variables["PYTHONPATH"] != ""
+	r.noteVariables(source)
 	built := map[string]bool{}
 	for _, target := range args {
 		r.makeTarget(sh, m, target, built)
@@ -75,6 +77,9 @@ func (r *stepReader) makeTarget(sh shell, m *makefile, target string, built map[
 	}
 	for _, prerequisite := range rule.prerequisites {
 		r.makeTarget(sh, m, prerequisite, built)
+	}
+	if m.includes {
+		r.giveUp()
 	}
 	var lines []string
 	for _, line := range rule.recipe {
@@ -130,6 +135,8 @@ func parseMakefile(source string, env []string) *makefile {
 		switch {
 		case slices.Contains([]string{"ifeq", "ifneq", "ifdef", "ifndef"}, word):
 			conditions++
+		case word == "include" || word == "-include":
+			m.includes = true
 		case word == "define":
 			conditions++
 			current = nil

@@ -26,15 +26,21 @@ func Reaches(files fs.FS, test check.Test, changed []string) bool {
 	if test.Path == "" || slices.ContainsFunc(changed, isNotGo) {
 		return true
 	}
-	graph := &goImports{files: files, modules: &goModules{files: files}, folders: map[string]bool{}}
+	graph := &goImports{files: files, modules: &goModules{files: files}, folders: map[string]bool{}, readers: []string{test.Path}}
 	if !graph.visit(test.Path, true) {
 		return true
 	}
 	return slices.ContainsFunc(changed, func(name string) bool {
 		dir := path.Dir(name)
-		// A test may read the files below its folder, and go:embed may take them.
-		isBelow := test.Path == "." && dir == "." || strings.HasPrefix(name, test.Path+"/")
-		return isBelow || graph.folders[dir] && !strings.HasSuffix(name, "_test.go")
+		switch {
+		case !exists(files, dir): // the test may have imported it
+			return true
+		case graph.modules.owner(dir) != graph.modules.owner(test.Path): // a `replace` may give it any name
+			return true
+		case slices.ContainsFunc(graph.readers, func(reader string) bool { return reader == "." || strings.HasPrefix(name, reader+"/") }):
+			return true
+		}
+		return graph.folders[dir] && !strings.HasSuffix(name, "_test.go")
 	})
 }
 
@@ -43,11 +49,16 @@ type goImports struct {
 	files   fs.FS
 	modules *goModules
 	folders map[string]bool
+	// readers holds the packages that may read any file below their folder: the
+	// test's own, and those that embed files.
+	readers []string
 }
 
 // opaqueImports are the packages by which code commonly depends on Go files that
 // it does not import: it builds and runs them, or reads them.
-var opaqueImports = []string{"os/exec", "plugin", "go/parser", "go/build", "golang.org/x/tools/go/packages", "github.com/rogpeppe/go-internal/testscript"}
+var opaqueImports = []string{
+	"os/exec", "plugin", "go/parser", "go/build", "golang.org/x/tools/go/packages", "github.com/rogpeppe/go-internal/testscript",
+}
 
 // visit adds a package and what it imports, under any build tags. It returns
 // false if that may not be all that the package depends on.
@@ -78,6 +89,9 @@ func (g *goImports) visit(dir string, withTests bool) bool {
 			importPath, err := strconv.Unquote(spec.Path.Value)
 			if err != nil || !g.visitImport(importPath) {
 				return false
+			}
+			if importPath == "embed" {
+				g.readers = append(g.readers, dir)
 			}
 		}
 	}

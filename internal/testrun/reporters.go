@@ -1,6 +1,7 @@
 package testrun
 
 import (
+	"bytes"
 	"io/fs"
 	"path"
 	"slices"
@@ -20,21 +21,31 @@ type reporter struct {
 	settings []string
 }
 
+var (
+	mavenSettings = []string{"pom.xml", ".mvn/maven.config"}
+	// Maven and Gradle leave out the projects that depend on one that failed.
+	mavenStops = []string{"<module>", "skipAfterFailureCount"}
+)
+
 var reporters = []reporter{
 	{programs: []string{"ctest"}, never: []string{"stop-on-failure", "stopOnFailure", "stop-time"}, settings: []string{"CMakePresets.json"}},
-	{programs: []string{"deno"}, never: []string{"--fail-fast", "task", "run"}},
+	{programs: []string{"deno"}, never: []string{"--fail-fast", " task ", " run "}},
 	{
 		programs: []string{"phpunit"},
 		never:    []string{"--stop-on-", "--fail-on-", "stopOn", "failOn"},
 		settings: []string{"phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml"},
 	},
-	{programs: []string{"rspec"}, never: []string{"fail-fast", "fail_fast", "minimum_coverage"}, settings: []string{".rspec", "spec/spec_helper.rb"}},
-	// Maven and Gradle leave out the projects that follow one that failed.
 	{
 		programs: []string{"mvn", "mvnw"},
 		goals:    []string{"clean", "test"},
-		never:    []string{"<module>", "skipAfterFailureCount", "<phase>test</phase>"},
-		settings: []string{"pom.xml", ".mvn/maven.config"},
+		never:    append([]string{"<phase>test</phase>"}, mavenStops...),
+		settings: mavenSettings,
+	},
+	{ // The later phases check nothing more, unless a plugin is bound to them.
+		programs: []string{"mvn", "mvnw"},
+		goals:    []string{"clean", "test", "package", "verify"},
+		never:    append([]string{"<execution>", "<parent>"}, mavenStops...),
+		settings: mavenSettings,
 	},
 	{
 		programs: []string{"gradle", "gradlew"},
@@ -44,13 +55,8 @@ var reporters = []reporter{
 	},
 }
 
-func reporterOf(words []string) *reporter {
-	for i, r := range reporters {
-		if slices.Contains(r.programs, path.Base(words[0])) {
-			return &reporters[i]
-		}
-	}
-	return nil
+func isReporter(words []string) bool {
+	return slices.ContainsFunc(reporters, func(r reporter) bool { return slices.Contains(r.programs, path.Base(words[0])) })
 }
 
 // endsInReport reports whether a JUnit report can only have come from the last of
@@ -60,22 +66,41 @@ func endsInReport(files fs.FS, steps []step) bool {
 		return false
 	}
 	last := steps[len(steps)-1]
-	r := reporterOf(last.words)
-	othersMayReport := slices.ContainsFunc(steps[:len(steps)-1], func(s step) bool { return reporterOf(s.words) != nil })
-	if r == nil || othersMayReport || len(likelyRunners(steps)) > 0 {
+	othersMayReport := slices.ContainsFunc(steps[:len(steps)-1], func(s step) bool { return isReporter(s.words) })
+	if othersMayReport || len(namedRunners(steps)) > 0 {
 		return false
 	}
-	args := last.words[1:]
-	if r.goals != nil {
-		goals := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return strings.HasPrefix(arg, "-") })
-		isOther := func(goal string) bool { return !slices.Contains(r.goals, goal) }
-		if slices.ContainsFunc(goals, isOther) {
-			return false
-		}
+	return slices.ContainsFunc(reporters, func(r reporter) bool { return r.fits(files, last) })
+}
+
+func (r reporter) fits(files fs.FS, s step) bool {
+	isOtherGoal := func(arg string) bool { return !strings.HasPrefix(arg, "-") && !slices.Contains(r.goals, arg) }
+	if !slices.Contains(r.programs, path.Base(s.words[0])) || r.goals != nil && slices.ContainsFunc(s.words[1:], isOtherGoal) {
+		return false
 	}
-	told := strings.Join(args, " ")
+	told := strings.Join(s.words, " ")
 	for _, name := range r.settings {
-		told += "\n" + readText(files, path.Join(last.dir, name))
+		told += "\n" + readText(files, path.Join(s.dir, name))
 	}
-	return !strings.Contains(told, unknown) && !slices.ContainsFunc(r.never, func(s string) bool { return strings.Contains(told, s) })
+	return !strings.Contains(told, unknown) && !slices.ContainsFunc(r.never, func(text string) bool { return strings.Contains(told, text) })
+}
+
+// crashes holds what Maven and Gradle say when the process that runs the tests
+// has died. Their reports then hold only the tests before that.
+var crashes = []string{"The forked VM terminated", "There was a timeout in the fork", "finished with non-zero exit value"}
+
+// A crashFinder looks for crashes in what is written to it.
+type crashFinder struct {
+	found  bool
+	recent []byte
+}
+
+func (c *crashFinder) Write(data []byte) (int, error) {
+	const overlap = 100 // longer than any of crashes
+	c.recent = append(c.recent, data...)
+	for _, crash := range crashes {
+		c.found = c.found || bytes.Contains(c.recent, []byte(crash))
+	}
+	c.recent = append(c.recent[:0], c.recent[max(0, len(c.recent)-overlap):]...)
+	return len(data), nil
 }

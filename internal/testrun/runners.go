@@ -1,6 +1,7 @@
 package testrun
 
 import (
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -19,7 +20,15 @@ const (
 	mocha     runner = "mocha"
 )
 
-var allRunners = []runner{goTest, cargoTest, pytest, nodeTest, jest, vitest, mocha}
+var languages = []struct {
+	manifests []string
+	runners   []runner
+}{
+	{[]string{"go.mod"}, []runner{goTest}},
+	{[]string{"Cargo.toml"}, []runner{cargoTest}},
+	{[]string{"pyproject.toml", "setup.py", "pytest.ini", "conftest.py", "requirements.txt"}, []runner{pytest}},
+	{[]string{"package.json"}, []runner{nodeTest, jest, vitest, mocha}},
+}
 
 func (r runner) reportsInOutput() bool { return r == goTest || r == cargoTest }
 
@@ -55,21 +64,44 @@ func runnerOf(words []string) (runner, []string) {
 	return "", nil
 }
 
-// likelyRunners returns the runners that the steps may start.
-func likelyRunners(steps []step) []runner {
-	var likely []runner
-	for _, s := range steps {
-		if s.opaque {
-			return allRunners
+// likelyRunners returns the runners that the steps may start. For a step that was
+// not understood, those are the runners of the languages in dir or just below it.
+func likelyRunners(files fs.FS, dir string, steps []step) []runner {
+	likely := namedRunners(steps)
+	if !slices.ContainsFunc(steps, func(s step) bool { return s.opaque }) {
+		return likely
+	}
+	dir = path.Clean(dir)
+	folders := []string{dir}
+	entries, _ := fs.ReadDir(files, dir) // the check will fail if it is missing
+	for _, entry := range entries {
+		if entry.IsDir() {
+			folders = append(folders, path.Join(dir, entry.Name()))
 		}
-		// A runner may be the argument of another program, as in `nyc mocha`.
-		for i := range s.words {
-			if r, _ := runnerOf(s.words[i:]); r != "" {
-				likely = append(likely, r)
+	}
+	for _, language := range languages {
+		for _, name := range language.manifests {
+			if slices.ContainsFunc(folders, func(folder string) bool { return exists(files, path.Join(folder, name)) }) {
+				likely = append(likely, language.runners...)
+				break
 			}
 		}
 	}
 	return likely
+}
+
+// namedRunners returns the runners that the steps name. One may be the argument of
+// another program, as in `nyc mocha`.
+func namedRunners(steps []step) []runner {
+	var named []runner
+	for _, s := range steps {
+		for i := range s.words {
+			if r, _ := runnerOf(s.words[i:]); r != "" {
+				named = append(named, r)
+			}
+		}
+	}
+	return named
 }
 
 // endsInRun reports whether the last of the steps is a runner that was seen to

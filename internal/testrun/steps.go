@@ -3,7 +3,6 @@ package testrun
 import (
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -24,8 +23,6 @@ type step struct {
 	// opaque means that the step may start anything, and end in any way: it is a
 	// loop, or a script that was not understood.
 	opaque bool
-	// setsPythonPath means that the step has a PYTHONPATH of its own.
-	setsPythonPath bool
 }
 
 // A stepReader lists the steps of a line. If the last step runs at all, its exit
@@ -35,25 +32,37 @@ type stepReader struct {
 	env     []string
 	steps   []step
 	scripts int
+	// mayReadVariables means that a script may act on the values of PYTHONPATH or
+	// NODE_OPTIONS, as `PYTHONPATH ?= src` does.
+	mayReadVariables bool
 }
 
 // A shell is what a script has done so far that bears on its later steps.
 type shell struct {
-	dir            string
-	setsPythonPath bool
-	hasTrap        bool
+	dir     string
+	hasTrap bool
 }
 
-func readSteps(files fs.FS, dir, line string, env []string) []step {
+func readSteps(files fs.FS, dir, line string, env []string) *stepReader {
 	r := &stepReader{files: files, env: env}
 	r.script(shell{dir: path.Clean(dir)}, line)
-	return r.steps
+	return r
 }
 
-func (r *stepReader) giveUp() { r.steps = append(r.steps, step{opaque: true}) }
+func (r *stepReader) giveUp() {
+	r.steps = append(r.steps, step{opaque: true})
+	r.mayReadVariables = true
+}
+
+func (r *stepReader) noteVariables(source string) {
+	for _, word := range []string{"PYTHONPATH", "NODE_OPTIONS", "--env-file"} {
+		r.mayReadVariables = r.mayReadVariables || strings.Contains(source, word)
+	}
+}
 
 func (r *stepReader) script(sh shell, source string) {
 	r.scripts++
+	r.noteVariables(source)
 	file, err := syntax.NewParser().Parse(strings.NewReader(source), "")
 	if err != nil || r.scripts > maxScripts {
 		r.giveUp()
@@ -80,7 +89,6 @@ func (r *stepReader) statement(sh *shell, statement *syntax.Stmt) {
 	case *syntax.CallExpr:
 		r.call(sh, command)
 	case *syntax.DeclClause:
-		sh.setsPythonPath = sh.setsPythonPath || assignsPythonPath(command.Args)
 		r.steps = append(r.steps, step{dir: sh.dir, words: []string{command.Variant.Value}})
 	case *syntax.Block:
 		r.statements(sh, command.Stmts)
@@ -104,22 +112,15 @@ func (r *stepReader) call(sh *shell, call *syntax.CallExpr) {
 	for i, arg := range call.Args {
 		words[i] = wordText(arg.Parts)
 	}
-	own := *sh
-	own.setsPythonPath = sh.setsPythonPath || assignsPythonPath(call.Assigns)
 	switch {
 	case len(words) == 0:
-		*sh = own
 		words = []string{":"}
 	case len(words) == 2 && words[0] == "cd":
 		sh.dir = join(sh.dir, words[1])
 	case words[0] == "trap":
 		sh.hasTrap = true
 	}
-	r.command(own, words)
-}
-
-func assignsPythonPath(assigns []*syntax.Assign) bool {
-	return slices.ContainsFunc(assigns, func(a *syntax.Assign) bool { return a.Name != nil && a.Name.Value == "PYTHONPATH" })
+	r.command(*sh, words)
 }
 
 // wordText returns a word without its quotes.

@@ -30,6 +30,7 @@ type Watcher struct {
 	steps   []step
 	hooked  []runner
 	report  *junitReport // nil if the check has none
+	crash   crashFinder
 	stream  *stream
 	names   *cleaner
 }
@@ -43,13 +44,15 @@ func Watch(spec check.Spec, root, scratch string, env []string) (*Watcher, error
 	if err != nil {
 		return nil, fmt.Errorf("watch the tests of %s: %w", spec.Name, err)
 	}
+	command := readSteps(os.DirFS(realRoot), spec.Dir, spec.Run, env)
 	w := &Watcher{
 		Line:    spec.Run,
 		Env:     slices.Clone(env),
 		root:    realRoot,
 		scratch: scratch,
 		token:   "tewake-" + rand.Text(),
-		steps:   readSteps(os.DirFS(realRoot), spec.Dir, spec.Run, env),
+		steps:   command.steps,
+		hooked:  likelyRunners(os.DirFS(realRoot), spec.Dir, command.steps),
 		names:   newCleaner(root, realRoot),
 	}
 	if spec.Report != "" {
@@ -58,7 +61,7 @@ func Watch(spec check.Spec, root, scratch string, env []string) (*Watcher, error
 			return nil, err
 		}
 	}
-	if err := w.installHooks(); err != nil {
+	if err := w.installHooks(!command.mayReadVariables); err != nil {
 		return nil, fmt.Errorf("watch the tests of %s: %w", spec.Name, err)
 	}
 	return w, nil
@@ -69,6 +72,9 @@ func Watch(spec check.Spec, root, scratch string, env []string) (*Watcher, error
 // Watcher. Close does not close log.
 func (w *Watcher) Output(log io.Writer) io.WriteCloser {
 	w.stream = &stream{watcher: w, log: log}
+	if w.report != nil {
+		w.stream.log = io.MultiWriter(log, &w.crash)
+	}
 	return w.stream
 }
 
@@ -78,9 +84,10 @@ func (w *Watcher) Output(log io.Writer) io.WriteCloser {
 // It does not know the command's exit code. If the command failed and no test
 // did, it failed for another reason, whatever Partial says.
 //
-// A report that is malformed, or that the user configured and the command did
-// not write, is a *fault.Input. A command that fails early, as when the code
-// does not compile, often writes none.
+// A report that the user configured, and that is malformed or was not written, is
+// a *fault.Input. That is also what a command leaves that fails early, as when
+// the code does not compile, so the configuration is surely at fault only if the
+// command passed.
 func (w *Watcher) Tests() (*check.Tests, error) {
 	runs, err := w.recordedRuns()
 	if err != nil {
@@ -99,7 +106,7 @@ func (w *Watcher) Tests() (*check.Tests, error) {
 		return tests, err
 	}
 	if tests == nil {
-		reported.Partial = reported.Partial || !endsInReport(os.DirFS(w.root), w.steps)
+		reported.Partial = reported.Partial || w.crash.found || !endsInReport(os.DirFS(w.root), w.steps)
 	} else {
 		// Only the runner itself says whether it stopped early.
 		reported.Partial = reported.Partial || tests.Partial || len(tests.Failed) > len(reported.Failed)

@@ -10,7 +10,7 @@ import (
 // launchers start the command that follows them, and exit as it does.
 var launchers = [][]string{
 	{"exec"}, {"env"}, {"time"}, {"cross-env"}, {"xargs"}, {"npx"}, {"pnpm", "exec"}, {"yarn", "exec"}, {"npm", "exec"},
-	{"uv", "run"}, {"poetry", "run"}, {"pdm", "run"}, {"pipenv", "run"}, {"bundle", "exec"}, {"mise", "exec"},
+	{"uv", "run"}, {"poetry", "run"}, {"pdm", "run"}, {"pipenv", "run"}, {"bundle", "exec"}, {"composer", "exec"},
 }
 
 // scriptRunners run commands that are written down where this package does not read.
@@ -22,8 +22,6 @@ var scriptRunners = []string{
 func (r *stepReader) command(sh shell, words []string) {
 	program := path.Base(words[0])
 	if launched := afterLauncher(words); launched != nil {
-		own := words[:len(words)-len(launched)]
-		sh.setsPythonPath = sh.setsPythonPath || slices.ContainsFunc(own, func(w string) bool { return strings.HasPrefix(w, "PYTHONPATH=") })
 		if program == "xargs" {
 			launched = append(slices.Clone(launched), unknown)
 		}
@@ -36,6 +34,9 @@ func (r *stepReader) command(sh shell, words []string) {
 	case program == "npm" || program == "pnpm" || program == "yarn" || program == "bun":
 		r.packageScript(sh, program, words[1:])
 		return
+	case program == "composer":
+		r.composerScript(sh, words[1:])
+		return
 	case program == "make" || program == "gmake":
 		r.make(sh, words[1:])
 		return
@@ -45,7 +46,7 @@ func (r *stepReader) command(sh shell, words []string) {
 	case strings.Contains(program, unknown) || slices.Contains(scriptRunners, program):
 		r.giveUp()
 		return
-	case strings.Contains(words[0], "/") && reporterOf(words) == nil:
+	case strings.Contains(words[0], "/") && !isReporter(words):
 		source := readText(r.files, join(sh.dir, words[0]))
 		interpreter, _, _ := strings.Cut(source, "\n")
 		if strings.HasPrefix(interpreter, "#!") && strings.Contains(interpreter, "sh") {
@@ -55,7 +56,7 @@ func (r *stepReader) command(sh shell, words []string) {
 		}
 		return
 	}
-	r.steps = append(r.steps, step{dir: sh.dir, words: words, setsPythonPath: sh.setsPythonPath})
+	r.steps = append(r.steps, step{dir: sh.dir, words: words})
 }
 
 // afterLauncher returns the command that a launcher starts, or nil if words are no such thing.
@@ -127,4 +128,19 @@ func (r *stepReader) packageScript(sh shell, manager string, args []string) {
 	for _, source := range []string{manifest.Scripts["pre"+name], script + " " + quote(extra...), manifest.Scripts["post"+name]} {
 		r.script(sh, source)
 	}
+}
+
+// composerScript reads `composer test` and `composer run-script NAME`.
+func (r *stepReader) composerScript(sh shell, args []string) {
+	var manifest struct {
+		Scripts map[string]json.RawMessage `json:"scripts"`
+	}
+	_ = json.Unmarshal([]byte(readText(r.files, path.Join(sh.dir, "composer.json"))), &manifest) // then it has no scripts
+	name := slices.IndexFunc(args, func(arg string) bool { return arg != "run" && arg != "run-script" && !strings.HasPrefix(arg, "-") })
+	var script string
+	if name < 0 || json.Unmarshal(manifest.Scripts[args[name]], &script) != nil { // it may be a list
+		r.giveUp()
+		return
+	}
+	r.script(sh, script+" "+quote(args[name+1:]...))
 }

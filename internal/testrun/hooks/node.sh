@@ -25,6 +25,10 @@ for tewake_arg; do
 done
 
 if [ -z "$tewake_is_test" ]; then
+	# A NODE_OPTIONS in such a file counts only while the variable is unset.
+	case " $*" in
+	*" --env-file"*) exec node "$@" ;;
+	esac
 	tewake_remove "${NODE_OPTIONS-}" ' ' "$tewake_preload"
 	export NODE_OPTIONS="${tewake_list:+$tewake_list }$tewake_preload"
 	exec node "$@"

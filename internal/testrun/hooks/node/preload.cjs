@@ -13,23 +13,23 @@ function without(list, separator, item) {
   return `${separator}${list}${separator}`.split(separator + item + separator).join(separator).slice(1, -1);
 }
 
-function remove(name, separator, item) {
-  const old = process.env[name] || '';
+function remove(env, name, separator, item) {
+  const old = env[name] || '';
   const rest = without(old, separator, item);
   if (rest === old) return;
-  if (rest) process.env[name] = rest;
-  else delete process.env[name];
+  if (rest) env[name] = rest;
+  else delete env[name];
 }
 
-function removePreload() {
-  remove('NODE_OPTIONS', ' ', `--require "${path.join(scratch, 'node', 'preload.cjs')}"`);
+function removePreload(env) {
+  remove(env, 'NODE_OPTIONS', ' ', `--require "${path.join(scratch, 'node', 'preload.cjs')}"`);
 }
 
 // unhook leaves the tests the user's own environment, and the runners that they start alone.
 function unhook() {
-  removePreload();
-  remove('PATH', ':', shims);
-  remove('PYTHONPATH', ':', path.join(scratch, 'python'));
+  removePreload(process.env);
+  remove(process.env, 'PATH', ':', shims);
+  remove(process.env, 'PYTHONPATH', ':', path.join(scratch, 'python'));
 }
 
 // isWanted says whether a runner was started by the check, and not by a test of
@@ -49,15 +49,17 @@ function withShimsFirst(list) {
 function passOn(program) {
   if (process.env.PATH) process.env.PATH = withShimsFirst(process.env.PATH);
   if (!path.basename(program).startsWith('yarn')) {
-    removePreload(); // the shim of node puts it back
+    removePreload(process.env); // the shim of node puts it back
     return;
   }
-  // Yarn puts a node of its own first on the PATH of its scripts.
+  // Yarn puts a node of its own first on the PATH of its scripts. From version 2
+  // it starts a package's programs without asking PATH for node at all.
   const childProcess = require('child_process');
   const { spawn } = childProcess;
   childProcess.spawn = function (...args) {
     const { env } = args[args.length - 1] || {};
     if (env && env.PATH) env.PATH = withShimsFirst(env.PATH);
+    if (env && /^yarn\/1\./.test(env.npm_config_user_agent)) removePreload(env);
     return spawn.apply(this, args);
   };
 }

@@ -31,7 +31,6 @@ def _unhook():
     _remove("PYTHONPATH", ":", HERE)
     _remove("PATH", ":", os.path.join(SCRATCH, "bin"))
     _remove("NODE_OPTIONS", " ", '--require "%s"' % os.path.join(SCRATCH, "node", "preload.cjs"))
-    sys.path[:] = [folder for folder in sys.path if folder != HERE]
 
 
 def _owns_output():
@@ -50,6 +49,8 @@ _wanted = _owns_output()
 
 def pytest_load_initial_conftests(early_config):
     global _wanted
+    # Until now pytest has been going through this list in search of plugins.
+    sys.path[:] = [folder for folder in sys.path if folder != HERE]
     # The output stays as it is, with no mention of this plugin in its heading.
     listed = getattr(early_config.pluginmanager, "_plugin_distinfo", [])
     listed[:] = [entry for entry in listed if entry[0] is not sys.modules[__name__]]
@@ -63,6 +64,7 @@ class Recorder:
         self.config = config
         self.dir = os.getcwd()
         self.file = None
+        self.session = None
         self.failures = 0
         self.finished = 0
         self.outcomes = {}
@@ -120,7 +122,7 @@ class Recorder:
         self.session = session
 
     def pytest_unconfigure(self):
-        session = getattr(self, "session", None)
+        session = self.session
         if session is None or self.file is None:
             return
         for nodeid, (event, message) in self.outcomes.items():
