@@ -13,14 +13,42 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
+// companions names the programs that a program starts.
+var companions = map[string]string{
+	"cc":       "as ld",
+	"cargo":    "rustc rustdoc cc",
+	"cmake":    "ctest make cc uname ar ranlib",
+	"mvn":      "java uname expr",
+	"gradle":   "java uname xargs",
+	"composer": "php",
+	"bundle":   "ruby rake",
+	"mix":      "elixir erl basename readlink cut uname",
+	"mise":     "bash",
+}
+
+// settings holds the variables that keep a program off the network.
+var settings = map[string]string{
+	"cargo":    "CARGO_NET_OFFLINE=true",
+	"composer": "COMPOSER_DISABLE_NETWORK=1 COMPOSER_ALLOW_SUPERUSER=1",
+	"deno":     "DENO_NO_UPDATE_CHECK=1",
+	"mise":     "MISE_OFFLINE=1",
+	"mix":      "LANG=C.UTF-8",
+}
+
 // use is the word `use PROGRAM...`, which puts real programs on a scenario's PATH.
 // Each comes from an environment that scripts/toolchains installed, or else from
 // the machine. None may be an agent.
 func use(ts *testscript.TestScript, _ bool, programs []string) {
 	for _, program := range programs {
-		err := os.Symlink(locate(ts, program), filepath.Join(ts.Getenv("WORK"), "bin", program))
+		path := locate(ts, program)
+		err := os.Symlink(path, filepath.Join(ts.Getenv("WORK"), "bin", program))
 		if !errors.Is(err, fs.ErrExist) {
 			ts.Check(err)
+		}
+		use(ts, false, strings.Fields(companions[program]))
+		for _, setting := range strings.Fields(settings[program]) {
+			name, value, _ := strings.Cut(setting, "=")
+			ts.Setenv(name, value)
 		}
 		switch program {
 		case "go":
@@ -28,9 +56,11 @@ func use(ts *testscript.TestScript, _ bool, programs []string) {
 			ts.Setenv("GOCACHE", goEnv(ts, "GOCACHE"))
 			ts.Setenv("GOPROXY", "off")
 			ts.Setenv("GOTOOLCHAIN", "local")
+		case "java":
+			ts.Setenv("JAVA_HOME", filepath.Join(filepath.Dir(path), "..", "lib", "jvm"))
 		case "npm":
-			settings := "offline=true\naudit=false\nfund=false\nupdate-notifier=false\n"
-			ts.Check(os.WriteFile(filepath.Join(ts.Getenv("HOME"), ".npmrc"), []byte(settings), 0o666))
+			npmrc := "offline=true\naudit=false\nfund=false\nupdate-notifier=false\n"
+			ts.Check(os.WriteFile(filepath.Join(ts.Getenv("HOME"), ".npmrc"), []byte(npmrc), 0o666))
 		}
 	}
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"io/fs"
 	"slices"
 	"strings"
 	"time"
@@ -32,63 +33,25 @@ type Project struct {
 // but not take one away. Nothing is run.
 func (p Project) Suite(ctx context.Context, commits ...string) (check.Suite, error) {
 	cfg := p.Config
-	suite := cfg.Suite()
-	commits = slices.Compact(slices.DeleteFunc(slices.Clone(commits), func(commit string) bool { return commit == "" }))
-	switch {
-	case cfg.Checks != nil && cfg.Setup != nil && cfg.Format != nil:
-		commits = nil
-	case cfg.Checks != nil:
-		commits = commits[max(0, len(commits)-1):]
-	case len(commits) == 0:
-		suite.Checks = []check.Spec{{Name: "test"}, {Name: "lint"}} // unconfigured
+	given := toolchain.Given{
+		Suite: cfg.Suite(), HasSetup: cfg.Setup != nil, HasChecks: cfg.Checks != nil, HasFormat: cfg.Format != nil, TestCommand: p.TestCommand,
 	}
-	var found check.Suite
+	commits = slices.Compact(slices.DeleteFunc(slices.Clone(commits), func(commit string) bool { return commit == "" }))
+	if given.HasChecks && given.HasSetup && given.HasFormat {
+		commits = nil
+	} else if given.HasChecks {
+		commits = commits[max(0, len(commits)-1):]
+	}
+	var trees []fs.FS
 	for _, commit := range commits {
 		files, err := p.Repo.Files(ctx, commit)
 		if err != nil {
-			return suite, err
+			return check.Suite{}, err
 		}
-		found = toolchain.Detect(files, p.Installed)
-		if cfg.Checks == nil {
-			suite.Checks = toolchain.Extend(suite.Checks, p.withTestCommand(found), files)
-		}
+		trees = append(trees, files)
 	}
-	if cfg.Setup == nil {
-		suite.Setup = found.Setup
-	}
-	if cfg.Format == nil {
-		suite.Format = found.Format
-	}
-	suite.Needs = p.needs(suite, found)
 	// Detection takes a file that it could not read for a missing one.
-	return suite, ctx.Err()
-}
-
-// withTestCommand returns the detected checks, with the user's command if they lack tests.
-func (p Project) withTestCommand(found check.Suite) []check.Spec {
-	if p.TestCommand == "" || found.HasTests() {
-		return found.Checks
-	}
-	others := slices.DeleteFunc(found.Checks, func(spec check.Spec) bool { return spec.Name == "test" })
-	return append([]check.Spec{{Name: "test", Run: p.TestCommand}}, others...)
-}
-
-// needs returns the programs that must be on PATH before the set-up of suite starts.
-func (p Project) needs(suite, found check.Suite) []string {
-	var programs []string
-	if len(suite.Setup) > 0 {
-		programs = append(programs, toolchain.Program(suite.Setup[0]))
-	}
-	// A set-up of the user's own may install what the checks need.
-	if p.Config.Setup == nil || len(suite.Setup) == 0 {
-		if p.Config.Checks == nil {
-			programs = append(programs, found.Needs...)
-		}
-		for _, spec := range suite.Checks {
-			programs = append(programs, toolchain.Program(spec.Run))
-		}
-	}
-	return slices.DeleteFunc(text.Union(programs), func(program string) bool { return program == "" })
+	return toolchain.Complete(given, p.Installed, trees...), ctx.Err()
 }
 
 // RequirePrograms returns an error that names the programs which suite needs and

@@ -64,6 +64,7 @@ var taskRunners = []struct {
 	{"make", []string{"[Mm]akefile", "GNUmakefile", "*.mk"}},
 	{"just", []string{"[Jj]ustfile", ".justfile"}},
 	{"task", []string{"[Tt]askfile.y*ml"}},
+	{"mise", []string{"mise.toml", ".mise.toml"}},
 	{"rake", []string{"Rakefile"}},
 }
 

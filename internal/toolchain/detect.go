@@ -13,86 +13,149 @@ import (
 	"github.com/tewake/tewake/internal/text"
 )
 
-// The values of check.Spec.Runner. They are stored in journals.
-const (
-	runnerGo       = "go"
-	runnerGoWork   = "go-work"
-	runnerGolangci = "golangci-lint"
-	runnerCargo    = "cargo"
-	runnerClippy   = "clippy"
-	runnerPytest   = "pytest"
-	runnerRuff     = "ruff"
-	runnerNode     = "node"
-	// runnerScript is a package.json script whose output cannot show that there
-	// was nothing to check.
-	runnerScript = "script"
-	// runnerMembers runs a script in each member of a workspace that has it.
-	runnerMembers = "members"
-)
-
-// Detect works out the set-up and checks of every project in files. No text of
-// theirs gets into a command unless it is a plain name or a quoted folder.
+// Detect works out the set-up, checks and formatters of every project in files.
+// No text of theirs gets into a command unless it is a plain name or quoted.
 //
-// In each folder, the first ecosystem that has tests gives "test" and "lint",
+// In each folder, the first toolchain that has tests gives "test" and "lint",
 // and each other a pair such as "test-go". Below the root, names end in the
-// folder, as in "test:web". A check whose script or tool is missing has an
-// empty Run.
+// folder, as in "test:web". A check for which the project has no command has an
+// empty Run. No check has Paths, since a project can read any file.
 //
-// Paths cover only what is in files. See Extend for a change between commits.
+// Needs names the programs of the set-up and the checks, installed or not. It
+// leaves out those of formatters, on which no verdict depends.
 func Detect(files fs.FS, installed func(program string) bool) check.Suite {
-	s := newSurvey(files, installed)
-	if len(s.projects) == 0 && !s.incomplete {
-		return check.Suite{Checks: []check.Spec{{Name: "test"}, {Name: "lint"}}}
-	}
-	var suite check.Suite
-	sources := s.sources()
-	for rest := s.projects; len(rest) > 0; {
-		n := slices.IndexFunc(rest, func(p *project) bool { return p.dir != rest[0].dir })
-		if n < 0 {
-			n = len(rest)
-		}
-		neighbours := rest[:n]
-		rest = rest[n:]
+	return Complete(Given{}, installed, files)
+}
 
-		main := max(0, slices.IndexFunc(neighbours, func(p *project) bool { return p.test.Run != "" }))
-		suite.Checks = append(suite.Checks, neighbours[main].checks("", s.paths(neighbours[main], sources))...)
-		for i, p := range neighbours {
-			if i != main {
-				suite.Checks = append(suite.Checks, p.checks("-"+p.ecosystem.name, s.paths(p, sources))...)
-			}
-			if p.setup != "" {
-				suite.Setup = append(suite.Setup, p.fromRoot(p.setup))
-			}
-			for _, formatter := range p.format {
-				if p.dir != "." {
-					formatter.Dir = p.dir
-				}
-				suite.Format = append(suite.Format, formatter)
-			}
-			suite.Needs = text.Union(suite.Needs, p.needs)
+// Given is what the user configured of a suite.
+type Given struct {
+	check.Suite
+	HasSetup, HasChecks, HasFormat bool
+	// TestCommand, if set, becomes the check "test" of a commit in which no test is detected.
+	TestCommand string
+}
+
+// Complete returns the suite of the last of commits: what is given, and the rest
+// as Detect finds it. The earlier commits are its past, oldest first, and their
+// checks stay as Extend says. Needs holds only the programs of the commands
+// that are in the result.
+func Complete(given Given, installed func(program string) bool, commits ...fs.FS) check.Suite {
+	suite := given.Suite
+	var last detection
+	checkNeeds := map[command][]string{}
+	for _, files := range commits {
+		last = detectIn(files, installed)
+		if given.HasChecks {
+			continue
+		}
+		suite.Checks = Extend(suite.Checks, withTestCommand(last.checks, given.TestCommand), files)
+		for line, programs := range last.checkNeeds {
+			checkNeeds[line] = text.Union(checkNeeds[line], programs)
 		}
 	}
-	if s.incomplete {
-		suite.Checks = append(suite.Checks, check.Spec{Name: "other-projects"})
+	if !given.HasChecks && len(commits) == 0 {
+		suite.Checks = noChecks()
+	}
+	if !given.HasSetup {
+		suite.Setup = last.setup
+		suite.Needs = last.setupNeeds
+	}
+	// The user's own set-up may install what the checks need.
+	if given.HasSetup && len(suite.Setup) > 0 {
+		suite.Needs = programsOf(suite.Setup[0])
+	} else {
+		for _, spec := range suite.Checks {
+			needs, detected := checkNeeds[command{spec.Dir, spec.Run}]
+			if !detected {
+				needs = programsOf(spec.Run)
+			}
+			suite.Needs = text.Union(suite.Needs, needs)
+		}
+	}
+	if !given.HasFormat {
+		suite.Format = last.format
 	}
 	return suite
 }
 
-func (p *project) checks(suffix string, paths []string) []check.Spec {
-	specs := []check.Spec{p.test, p.lint}
-	specs[0].Name, specs[1].Name = "test", "lint"
-	if p.memberTests.Run != "" {
-		specs = append(specs, p.memberTests)
-		specs[2].Name = "test-members"
+// withTestCommand returns checks with line as the check "test", unless they have tests.
+func withTestCommand(checks []check.Spec, line string) []check.Spec {
+	if line == "" || (check.Suite{Checks: checks}).HasTests() {
+		return checks
 	}
-	for i := range specs {
-		spec := &specs[i]
-		spec.Name, spec.Paths = spec.Name+suffix, paths
-		if p.dir != "." {
-			spec.Name, spec.Dir = spec.Name+":"+label(p.dir), p.dir
+	others := slices.DeleteFunc(slices.Clone(checks), func(spec check.Spec) bool { return spec.Name == "test" })
+	return append([]check.Spec{{Name: "test", Run: line}}, others...)
+}
+
+// programsOf returns what a line of the user's is certain to need on PATH.
+func programsOf(line string) []string {
+	if program := Program(line); program != "" {
+		return []string{program}
+	}
+	return nil
+}
+
+// A command is a check without its name, which can pass to another toolchain.
+type command struct{ dir, run string }
+
+// A detection is what was found in one commit.
+type detection struct {
+	setup      []string
+	setupNeeds []string
+	checks     []check.Spec
+	checkNeeds map[command][]string
+	format     []check.Formatter
+}
+
+func noChecks() []check.Spec { return []check.Spec{{Name: "test"}, {Name: "lint"}} }
+
+func detectIn(files fs.FS, installed func(string) bool) detection {
+	found := detection{checkNeeds: map[command][]string{}}
+	for _, neighbours := range survey(files, installed) {
+		main := neighbours[max(0, slices.IndexFunc(neighbours, (*project).tested))]
+		found.addChecks(main, "")
+		for _, p := range neighbours {
+			if p != main {
+				found.addChecks(p, "-"+p.ecosystem.name)
+			}
+			if p.setup != "" {
+				found.setup = append(found.setup, p.fromRoot(p.setup))
+				found.setupNeeds = text.Union(found.setupNeeds, p.needs)
+			}
+			for _, formatter := range p.format {
+				formatter.Dir = p.checkDir()
+				found.format = append(found.format, formatter)
+			}
 		}
 	}
-	return specs
+	if len(found.checks) == 0 {
+		found.checks = noChecks()
+	}
+	return found
+}
+
+// addChecks names the checks of p and adds them. Only the main toolchain of a
+// folder, which has no suffix, also shows the checks that it lacks.
+func (d *detection) addChecks(p *project, suffix string) {
+	add := func(name string, spec check.Spec, needs []string) {
+		if spec.Run == "" && suffix != "" {
+			return
+		}
+		spec.Name = name + suffix
+		spec.Dir = p.checkDir()
+		if spec.Dir != "" {
+			spec.Name += ":" + label(spec.Dir)
+		}
+		d.checks = append(d.checks, spec)
+		if spec.Run != "" && spec.Runner != runnerUnknown {
+			d.checkNeeds[command{spec.Dir, spec.Run}] = needs
+		}
+	}
+	add("test", p.test, p.needs)
+	add("lint", p.lint, slices.Concat(p.needs, p.lintNeeds))
+	if p.memberTests.Run != "" {
+		add("test-members", p.memberTests, p.needs)
+	}
 }
 
 // label stands for dir in a check's name, which is also the name of a file.

@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"cmp"
 	"io/fs"
 	"slices"
 	"strings"
@@ -11,27 +12,16 @@ import (
 // Extend returns the checks of a commit, given those known from the commit
 // before it, and those that Detect found in its files.
 //
-// A known check stays, so that a change can add a check but not take one away.
-// It becomes unconfigured only when its whole folder is gone. The paths of each
-// check hold for the change between the two commits: a new check is due, since
-// its paths hold the manifest that brought it.
+// A known check stays, so that a change can add a check but not take one away or
+// narrow it. It becomes unconfigured only when its whole folder is gone.
 func Extend(known, found []check.Spec, files fs.FS) []check.Spec {
 	if known == nil {
 		return found
 	}
 	checks := slices.Clone(known)
-	for i := range checks {
-		spec := &checks[i]
-		j := slices.IndexFunc(found, func(f check.Spec) bool { return same(*spec, f) })
-		if j < 0 || spec.Paths == nil || found[j].Paths == nil {
-			spec.Paths = nil
-		} else {
-			spec.Paths = slices.Compact(slices.Sorted(slices.Values(slices.Concat(spec.Paths, found[j].Paths))))
-		}
-		if j < 0 && spec.Dir != "" {
-			if _, err := fs.Stat(files, spec.Dir); err != nil {
-				spec.Run, spec.Runner = "", ""
-			}
+	for i, spec := range checks {
+		if _, err := fs.Stat(files, cmp.Or(spec.Dir, ".")); err != nil {
+			checks[i] = check.Spec{Name: spec.Name, Dir: spec.Dir}
 		}
 	}
 	for _, spec := range found {
@@ -45,19 +35,27 @@ func same(a, b check.Spec) bool {
 	return a.Dir == b.Dir && a.Run == b.Run && (a.Run != "" || a.Name == b.Name)
 }
 
+// add returns known with spec in it, under another name if its own is taken.
 func add(known []check.Spec, spec check.Spec) []check.Spec {
+	if slices.ContainsFunc(known, func(k check.Spec) bool { return same(k, spec) }) {
+		return known
+	}
 	i := slices.IndexFunc(known, func(k check.Spec) bool { return k.Name == spec.Name })
 	switch {
-	case slices.ContainsFunc(known, func(k check.Spec) bool { return same(k, spec) }):
 	case i < 0:
-		known = append(known, spec)
-	case known[i].Run == "":
+		return append(known, spec)
+	case spec.Run == "", spec.Runner == runnerUnknown && known[i].Run != "":
+		return known
+	case known[i].Run == "", known[i].Runner == runnerUnknown, widens(spec, known[i]):
 		known[i] = spec
-	case spec.Run != "" && spec.Runner != known[i].Runner: // a second toolchain took the name
-		spec.Name += "-" + spec.Runner
-		known = add(known, spec)
-	case strings.Contains(" "+spec.Run+" ", " "+known[i].Run+" "): // a workspace came, and with it a flag
-		known[i] = spec
+		return known
 	}
-	return known
+	spec.Name += "-" + spec.Runner
+	return add(known, spec)
+}
+
+// widens reports whether spec runs all that old does: it is the same command in
+// an environment, such as "uv run", or for a whole Cargo workspace.
+func widens(spec, old check.Spec) bool {
+	return spec.Runner == old.Runner && (strings.HasSuffix(spec.Run, " "+old.Run) || spec.Run == old.Run+cargoWorkspace)
 }

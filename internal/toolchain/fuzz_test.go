@@ -17,11 +17,15 @@ func FuzzManifests(f *testing.F) {
 	f.Add("[project.optional-dependencies]\ndev = ['pytest>=8']\n'a;bc' = ['ruff']\n[dependency-groups]\n'$(x)' = ['pytest']\n[workspace]\nmembers = ['m']\n")
 	f.Add("packages:\n  - m\n  - '{a,b}/**'\n")
 	f.Add("module a\nuse (\n\t./m // b\n\t\"../c;d\"\n)\nreplace b => ./m\n")
+	f.Add("option(A_TEST;date \"\" OFF)\noption(B_TEST \"\" OFF)\nif(B_TEST OR A_TEST;date)\nenable_testing()\nendif()\n")
+	f.Add("test: a\ninclude Makefile\ndefine a\n\t./b\n")
 	quoted, plain := regexp.MustCompile(`'[^']*'`), regexp.MustCompile(`^[\w./:=@,+-]*$`)
 	f.Fuzz(func(t *testing.T, content string) {
 		for _, names := range []string{
 			"package.json m/package.json", "package.json pnpm-workspace.yaml pnpm-lock.yaml m/package.json", "go.work go.mod m/go.mod",
 			"Cargo.toml m/Cargo.toml", "pyproject.toml uv.lock m/pyproject.toml", "pyproject.toml poetry.lock", "requirements.txt setup.cfg",
+			"Makefile justfile Taskfile.yml mise.toml go.mod", "CMakeLists.txt", "pom.xml m/pom.xml", "composer.json phpunit.xml",
+			"Gemfile Rakefile", "a.sln a.csproj m/b.csproj", "deno.jsonc m/deno.json", "pubspec.yaml",
 		} {
 			project := files{}
 			for name := range strings.FieldsSeq(names) {

@@ -14,53 +14,54 @@ import (
 // there because a pipe hides its failure.
 const inGoMembers = `go list -m >/dev/null && go list -m -f '{{.Dir}}/...' | tr '\n' '\0' | xargs -0 `
 
+var golangciFiles = []string{".golangci.yml", ".golangci.yaml", ".golangci.toml", ".golangci.json"}
+
 func detectGo(f folder) recipe {
-	var r recipe
-	test := check.Spec{Run: "go test ./...", Runner: runnerGo}
-	lint := check.Spec{Run: "go vet ./...", Runner: runnerGo}
-	if f.installed("golangci-lint") {
-		lint = check.Spec{Run: "golangci-lint run", Runner: runnerGolangci}
+	r := recipe{
+		test:   check.Spec{Run: "go test ./...", Runner: runnerGo},
+		lint:   check.Spec{Run: "go vet ./...", Runner: runnerGo},
+		format: []check.Formatter{{Run: `gofmt -w "$@"`, Files: []string{"**/*.go"}, Except: []string{"**/testdata", "**/vendor"}}},
+		needs:  []string{"go"},
 	}
-	if f.has("go.work") {
-		members := goFolders(f, "go.work", "use")
+	if f.hereOrAbove(golangciFiles...) {
+		r.lint = check.Spec{Run: "golangci-lint run", Runner: runnerGolangci}
+		r.lintNeeds = []string{"golangci-lint"}
+	}
+	switch {
+	case f.has("go.work"):
+		members := goMembers(f)
 		r.owns = func(member folder) bool { return slices.Contains(members, member.dir) }
-		for _, spec := range []*check.Spec{&test, &lint} {
+		for _, spec := range []*check.Spec{&r.test, &r.lint} {
 			*spec = check.Spec{Run: inGoMembers + strings.TrimSuffix(spec.Run, " ./..."), Runner: runnerGoWork}
 		}
-	} else {
-		r.uses, r.sealed = goFolders(f, "go.mod", "=>"), true
-		if f.above("go.work") { // which leaves this module out, so Go would refuse it
-			test.Run, lint.Run = "GOWORK=off "+test.Run, "GOWORK=off "+lint.Run
-		}
-	}
-	if f.installed("go") {
-		r.test, r.lint = test, lint
+	case f.above("go.work"): // which leaves this module out, so Go would refuse it
+		r.test.Run = "GOWORK=off " + r.test.Run
+		r.lint.Run = "GOWORK=off " + r.lint.Run
 	}
 	return r
 }
 
-// goFolders returns the folders that a go.mod or go.work names after a token:
-// "use" or "=>".
-func goFolders(f folder, name, token string) (dirs []string) {
+// goMembers returns the folders that the go.work in f uses.
+func goMembers(f folder) []string {
+	var dirs []string
 	inBlock := false
-	for line := range strings.Lines(f.read(name)) {
+	for line := range strings.Lines(f.read("go.work")) {
 		line, _, _ = strings.Cut(line, "//")
 		line = strings.TrimSpace(line)
 		if inBlock {
 			inBlock = line != ")"
 		} else {
-			before, after, found := strings.Cut(line, token)
-			if !found || token == "use" && before != "" {
+			rest, isUse := strings.CutPrefix(line, "use")
+			if !isUse {
 				continue
 			}
-			line = strings.TrimSpace(after)
+			line = strings.TrimSpace(rest)
 			inBlock = line == "("
 		}
 		if unquoted, err := strconv.Unquote(line); err == nil {
 			line = unquoted
 		}
-		// A replacement that starts otherwise is a module's path.
-		if strings.HasPrefix(line, ".") || token == "use" && !slices.Contains([]string{"", "(", ")"}, line) {
+		if line != "" && line != "(" && line != ")" {
 			dirs = append(dirs, path.Join(f.dir, line))
 		}
 	}

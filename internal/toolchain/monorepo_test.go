@@ -3,17 +3,15 @@ package toolchain
 import (
 	"fmt"
 	"io/fs"
-	"maps"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/tewake/tewake/internal/check"
-	"github.com/tewake/tewake/internal/glob"
 )
 
 const (
-	tools  = "go npm pnpm yarn cargo pytest"
+	tools  = "go npm pnpm yarn cargo"
 	tested = `{"scripts": {"test": "vitest"}}`
 )
 
@@ -68,7 +66,6 @@ func TestEachSuiteIsFoundOnce(t *testing.T) {
 			"test=cargo test --workspace; test:out=cargo test",
 		},
 		{files{"Cargo.toml": "[workspace]", "a/Cargo.toml": ""}, "test=cargo test --workspace"},
-		{files{"py/pyproject.toml": "", "py/a/pyproject.toml": ""}, "test:py=pytest"},
 	} {
 		if got := describe(detect(tc.project, tools)); got != tc.want {
 			t.Errorf("%v:\n got %s\nwant %s", tc.project, got, tc.want)
@@ -87,43 +84,20 @@ func TestLabelsDiffer(t *testing.T) {
 	}
 }
 
-func TestChecksThatAChangeMakesDue(t *testing.T) {
-	apart := files{
-		"web/package.json": tested, "web/a.ts": "", "api/go.mod": "replace x => ../lib\nreplace y => z v1.0.0", "api/a.go": "",
-		"lib/go.mod": "replace (\n\tx v1.0.0 => \"../base\"\n)", "base/go.mod": "",
-	}
-	together := files{"package.json": withTest(""), "p/a/package.json": tested, "go.mod": "", "main.go": ""}
-	for _, tc := range []struct {
-		project    files
-		file, want string
-	}{
-		{apart, "api/new/b.go", "test:api"},
-		{apart, "api/testdata/want.txt", "test:api"},
-		{apart, "base/b.go", "test:api test:base test:lib"},
-		{apart, "web/b.ts", "test:web"},
-		{apart, "api/openapi.yaml", "test:api test:base test:lib test:web"},
-		{apart, "new/[x]/Makefile", "test:api test:base test:lib test:web"},
-		{together, "cmd/x/main.go", "test-go"},
-		{together, "p/a/wasm.go", "test test-go"},
-		{together, "p/a/embedded.js", "test test-go"},
-		{files{"package.json": withTest("go build && vitest"), "go.mod": ""}, "a.go", "test test-go"},
-		{files{"a/go.mod": "replace x => ../vendor/x", "b/go.mod": ""}, "b/b.go", "test:a test:b"},
-		{files{"a/package.json": tested, "b/package.json": tested}, "b/b.js", "test:a test:b"},
-	} {
-		with := maps.Clone(tc.project)
-		with[tc.file] = ""
-		for verb, commits := range map[string][2]files{"adding": {tc.project, with}, "deleting": {with, tc.project}} {
-			var due []string
-			for _, spec := range tests(extended(commits[0], commits[1])) {
-				if spec.Paths == nil || glob.Match(spec.Paths, tc.file) {
-					due = append(due, spec.Name)
-				}
-			}
-			if got := strings.Join(due, " "); got != tc.want {
-				t.Errorf("%s %s runs %s, want %s", verb, tc.file, got, tc.want)
-			}
-		}
-	}
+func TestNoProjectIsLeftUncheckedInSilence(t *testing.T) {
+	const mocha = `{"scripts": {"test": "mocha test"}}`
+	expectSuites(t, []detectCase{
+		{files{"package.json": mocha, "a/package.json": tested}, "test=npm run test; test:a=npm run test; needs npm"},
+		{files{"package.json": tested, "a/package.json": tested}, "test=npm run test; needs npm"},
+		{files{"go.mod": "", "web/package.json": "{}", "web/a.test.js": ""}, goChecks + "; test:web fails; needs go"},
+		{files{"go.mod": "", "Gemfile": "", "spec/a_spec.rb": ""}, goChecks + "; test-bundler fails; needs go"},
+		{files{"go.mod": "", "web/package.json": "{}", "web/a.js": ""}, goChecks + "; needs go"},
+		{files{"package.json": "{}", "web/package.json": tested, "web/a.test.js": ""}, "test:web=npm run test; needs npm"},
+		{files{"Makefile": "test:\n\tnode --test\n", "web/package.json": "{}", "web/a.test.js": ""}, "test=make test; needs make"},
+		{files{"go.mod": "", "Makefile": "test:\n\t./all\n", "package.json": "{}", "a.test.js": ""}, "test=make test; lint=go vet ./...; needs go make"},
+		// With no test command at all, the user is asked for one.
+		{files{"package.json": "{}", "a.test.js": ""}, ""},
+	})
 }
 
 func extended(before, after files) []check.Spec {
@@ -140,6 +114,14 @@ func TestAChangeTakesNoCheckAway(t *testing.T) {
 		{files{"a/go.mod": ""}, files{"b/go.mod": ""}, "test:a=; test:b=go test ./..."},
 		{files{"go.mod": ""}, files{"go.mod": "", "package.json": tested}, "test=go test ./...; test-node=npm run test"},
 		{files{"Cargo.toml": ""}, files{"Cargo.toml": "[workspace]"}, "test=cargo test --workspace"},
+		{files{"Cargo.toml": "[workspace]"}, files{"Cargo.toml": "[workspace]\ndefault-members = []"}, "test=cargo test --workspace; test-cargo=cargo test"},
+		{files{"go.mod": ""}, files{"go.mod": "", "Makefile": "test:\n\ttrue\n"}, "test=go test ./...; test-tasks=make test"},
+		{files{"go.mod": "", "Makefile": "test:\n\t./all\n"}, files{"go.mod": ""}, "test=make test; test-go=go test ./..."},
+		{
+			files{"go.mod": "", "a/package.json": "{}", "a/b.test.js": ""}, files{"go.mod": "", "a/package.json": tested, "a/b.test.js": ""},
+			"test=go test ./...; test:a=npm run test",
+		},
+		{files{"go.mod": "", "a/package.json": "{}", "a/b.test.js": ""}, files{"go.mod": "", "a/package.json": "{}"}, "test=go test ./...; test:a=" + unknownTests.Run},
 	} {
 		if got := describe(check.Suite{Checks: extended(tc.before, tc.after)}); got != tc.want {
 			t.Errorf("%v to %v:\n got %s\nwant %s", tc.before, tc.after, got, tc.want)
@@ -157,19 +139,16 @@ func (c *countingFS) ReadFile(name string) ([]byte, error) {
 	return fs.ReadFile(c.FS, name)
 }
 
-func TestHundredsOfManifestsCostFewReads(t *testing.T) {
-	for root, want := range map[string]struct {
-		reads int
-		last  string
-	}{withTest(""): {1, "lint"}, "{}": {maxProjects, "other-projects"}} {
+func TestEachOfHundredsOfProjectsIsChecked(t *testing.T) {
+	for root, want := range map[string]struct{ reads, checks int }{withTest(""): {1, 2}, "{}": {201, 402}} {
 		project := files{"package.json": root}
 		for i := range 200 {
 			project[fmt.Sprintf("p/%d/package.json", i)] = tested
 		}
 		counted := &countingFS{FS: project.fs()}
 		checks := Detect(counted, func(string) bool { return true }).Checks
-		if last := checks[len(checks)-1].Name; counted.reads != want.reads || last != want.last {
-			t.Errorf("%s: %d reads, and %s is last; want %v", root, counted.reads, last, want)
+		if counted.reads != want.reads || len(checks) != want.checks {
+			t.Errorf("%s: %d reads and %d checks, want %v", root, counted.reads, len(checks), want)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package toolchain
 
 import (
 	"encoding/json"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,6 +13,8 @@ import (
 
 const pnpmWorkspace = "pnpm-workspace.yaml"
 
+var nodeTestFiles = []string{"*.test.[jt]s", "*.test.[jt]sx", "*.test.[cm][jt]s", "*.spec.[jt]s", "*.spec.[jt]sx", "*.spec.[cm][jt]s"}
+
 // A packageJSON holds raw values where people put comments of any type.
 type packageJSON struct {
 	PackageManager       string                     `json:"packageManager"`
@@ -21,10 +24,11 @@ type packageJSON struct {
 	OptionalDependencies map[string]json.RawMessage `json:"optionalDependencies"`
 	PeerDependencies     map[string]json.RawMessage `json:"peerDependencies"`
 	Workspaces           json.RawMessage            `json:"workspaces"`
+	Prettier             json.RawMessage            `json:"prettier"`
 }
 
 func readPackageJSON(f folder) (m packageJSON, err error) {
-	err = json.Unmarshal([]byte(strings.TrimPrefix(f.read("package.json"), "\ufeff")), &m)
+	err = json.Unmarshal([]byte(f.read("package.json")), &m)
 	return m, err
 }
 
@@ -81,43 +85,85 @@ var packageManagers = []packageManager{
 func detectNode(f folder) recipe {
 	manifest, err := readPackageJSON(f)
 	manager := chooseManager(f, manifest)
+	r := recipe{needs: []string{manager.program}}
 	if err != nil && f.has("package.json") {
 		// The manager fails with the syntax error, and once that is mended the
 		// same command runs the tests.
-		return recipe{test: check.Spec{Run: manager.program + " run test", Runner: runnerScript}}
+		r.test = check.Spec{Run: manager.program + " run test", Runner: runnerScript}
+		return r
 	}
-	r := recipe{
-		test:  manager.check("test", manifest.script("test")),
-		lint:  manager.check("lint", manifest.script("lint")),
-		calls: scriptWords(manifest.expand("test", "lint", "install", "prepare")),
-	}
+	r.test = manager.check("test", manifest.script("test"))
+	r.lint = manager.check("lint", manifest.script("lint"))
+	berry := manager.program == "yarn" && isYarnBerry(f, manifest)
+	testsAllBelow := reachesMembers().MatchString(manifest.expand("test"))
+
 	workspace := readWorkspace(f, manifest)
 	if len(workspace.Packages) > 0 {
-		berry := manager.program == "yarn" && isYarnBerry(f, manifest)
-		if tests := manager.inMembers("test", berry); r.test.Run == "" {
-			r.test = tests
-		} else if !reachesMembers().MatchString(manifest.expand("test")) {
-			r.memberTests = tests
+		if r.test.Run == "" {
+			r.test = manager.inMembers("test", berry)
+		} else if !testsAllBelow {
+			r.memberTests = manager.inMembers("test", berry)
 		}
 		if r.lint.Run == "" {
 			r.lint = manager.inMembers("lint", berry)
 		}
+		inMembers := r.test.Runner == runnerMembers || r.lint.Runner == runnerMembers || r.memberTests.Run != ""
+		if inMembers && manager.program == "yarn" && !berry {
+			r.needs = append(r.needs, "npm")
+		}
 	}
-	tested := r.test.Run != ""
-	r.idle = !tested && r.lint.Run == ""
-	// A package below a tested one is a part of it, unless it is installed apart.
+	r.idle = r.test.Run == "" && r.lint.Run == ""
+	// A package that is not installed apart is a part of the member that holds it,
+	// or of this package if its tests reach that far.
 	r.owns = func(pkg folder) bool {
-		apart := pkg.has(pnpmWorkspace) || slices.ContainsFunc(packageManagers, func(m packageManager) bool { return slices.ContainsFunc(m.locks, pkg.has) })
-		return workspace.holds(pkg.dir) || tested && within(pkg.dir, f.dir) && !apart
+		apart := pkg.has(pnpmWorkspace) || slices.ContainsFunc(packageManagers, func(m packageManager) bool { return pkg.first(m.locks...) != "" })
+		if apart {
+			return workspace.holds(pkg.dir)
+		}
+		for dir := pkg.dir; dir != "."; dir = path.Dir(dir) {
+			if workspace.holds(dir) {
+				return true
+			}
+		}
+		return testsAllBelow && within(pkg.dir, f.dir)
 	}
-	if !f.installed(manager.program) {
-		return recipe{idle: r.idle, owns: r.owns}
-	}
-	if r.setup = manager.install(f, manifest); r.setup != "" && manager.program == "pnpm" {
+	r.setup = manager.install(f, manifest)
+	if r.setup != "" && manager.program == "pnpm" {
 		r.setup += pnpmAlone(f)
 	}
+	r.format = nodeFormatters(f, manifest, berry)
 	return r
 }
+
+// nodeFormatters returns the formatter that the package both installs and
+// configures. It is given only code, since many projects keep their documents and
+// data in another style.
+func nodeFormatters(f folder, manifest packageJSON, berry bool) []check.Formatter {
+	installs := func(name string) bool {
+		return manifest.DevDependencies[name] != nil || manifest.Dependencies[name] != nil
+	}
+	start := "node_modules/.bin/"
+	if berry { // which may have no node_modules
+		start = "yarn run "
+	}
+	hasPrettierSettings := manifest.Prettier != nil || len(f.list(".prettierrc*", "prettier.config.*")) > 0
+	var run string
+	switch {
+	case installs("prettier") && hasPrettierSettings:
+		run = `prettier --write --ignore-unknown "$@"`
+	case installs("@biomejs/biome") && f.first("biome.json", "biome.jsonc") != "":
+		run = `biome format --write --no-errors-on-unmatched "$@"`
+	default:
+		return nil
+	}
+	return []check.Formatter{{Run: start + run, Files: []string{scriptFiles}, Except: fixtureFolders}}
+}
+
+const scriptFiles = "**/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts}"
+
+// fixtureFolders holds patterns for files whose exact bytes a test may depend on,
+// or that belong to other people.
+var fixtureFolders = []string{"**/{testdata,fixtures,__fixtures__,vendor,third_party}"}
 
 func chooseManager(f folder, manifest packageJSON) packageManager {
 	named, _, _ := strings.Cut(manifest.PackageManager, "@")

@@ -38,11 +38,6 @@ var emptyRuns = sync.OnceValue(func() map[string][]emptyRun {
 		},
 		runnerGolangci: {{exits: []int{5, 7}, says: re(`no go files to analyze`), only: re(`^level=(warning|info)|^0 issues`)}},
 		runnerCargo:    {{exits: []int{0}, says: re(`^running 0 tests$`), never: re(`^running [1-9]|^error`)}},
-		runnerClippy: {{
-			exits: []int{1, 101},
-			says:  re("^error: (no such (sub)?command: .clippy.|'cargo-clippy' is not installed|the 'cargo-clippy' binary.* is not applicable)"),
-			never: re(`^error|^(Checking|Compiling) `),
-		}},
 		runnerPytest: {{
 			exits: []int{5},
 			says:  re(`^=* ?(no tests ran|\d+ warnings?) in [\d.]+`),
@@ -54,12 +49,29 @@ var emptyRuns = sync.OnceValue(func() map[string][]emptyRun {
 			{exits: []int{0}, says: re(`^(#|ℹ) tests 0$`), never: nodeResult},                              // node --test
 			{exits: []int{2}, says: re(`^No files matching the pattern .* were found`), never: nodeResult}, // ESLint
 		},
+
+		runnerTasks:   {{exits: []int{0}, says: re(`^make(\[\d+\])?: (Nothing to be done for|.* is up to date)`), only: re(`^make(\[\d+\])?: `)}},
+		runnerCTest:   {{exits: []int{0, 8}, says: re(`^No tests were found!!!$`), never: re(`^\d+% tests passed`)}},
+		runnerMaven:   {{exits: []int{0}, says: re(`^\[INFO\] BUILD SUCCESS$`), never: re(`Tests run: [1-9]|Tests: succeeded [1-9]`)}},
+		runnerGradle:  {{exits: []int{0}, says: re(`^> Task \S*[tT]est NO-SOURCE$`), never: re(`^> Task \S*[tT]ests?( UP-TO-DATE| FROM-CACHE)?$`)}},
+		runnerPHPUnit: {{exits: []int{0, 1}, says: re(`^No tests executed!$|^INFO +No tests found`), never: re(`^(OK \(|Tests: |There w(as|ere) )`)}},
+		runnerRuby: {
+			{exits: []int{0}, says: re(`^0 (runs|tests|examples), `), never: re(`^[1-9]\d* (runs?|tests?|examples?), `)},
+			{exits: []int{0}, only: re(`^\S*ruby .*rake_test_loader`)}, // with no test files, Rake at most echoes its command
+		},
+		runnerDotnet: {{exits: []int{0}, says: re(`^Build succeeded\.$`), never: re(`^Passed! |^Total tests: [1-9]|^(Test summary: )?total: [1-9]`)}},
+		runnerDeno: {
+			{exits: []int{0}, says: re(`^ok \| 0 passed \| 0 failed`), never: re(`^running [1-9]`)},
+			{exits: []int{1}, says: re(`^error: No (test modules|target files) found`), only: re(`^$`)},
+		},
+		runnerMix:   {{exits: []int{0}, says: re(`^There are no tests to run$|^0 (tests, 0 )?failures$`), never: re(`\b[1-9]\d* (doc)?tests?,|^Result: [1-9]`)}},
+		runnerSwift: {{exits: []int{0}, says: re(`^Executed 0 tests|Test run with 0 tests`), never: re(`^Executed [1-9]|Test run with [1-9]`)}},
 	}
 })
 
 // NoTests reports whether a run of a detected check had nothing to check yet:
-// no tests, no code to lint, or no linter. Such a run is neither a pass nor a
-// failure, whatever its exit code.
+// no tests, or no code to lint. Such a run is neither a pass nor a failure,
+// whatever its exit code.
 //
 // Output that also shows a failure or a passing test is never such a run, nor
 // is output that fills tail, which is its last TailBytes.
@@ -67,9 +79,49 @@ func NoTests(spec check.Spec, exitCode int, tail string) bool {
 	if spec.Runner == "" || len(tail) >= TailBytes {
 		return false
 	}
+	output := text.Printable(tail)
+	if spec.Runner == runnerTasks && exitCode == 0 && calledAnEmptyRun(output) {
+		return true
+	}
 	return slices.ContainsFunc(emptyRuns()[spec.Runner], func(run emptyRun) bool {
-		return slices.Contains(run.exits, exitCode) && run.matches(text.Printable(tail))
+		return slices.Contains(run.exits, exitCode) && run.matches(output)
 	})
+}
+
+// calledRunners holds the runners that say outright when they have no tests, so
+// that it shows in the output of a task which calls them.
+var calledRunners = []string{runnerGo, runnerCargo, runnerNode, runnerCTest, runnerPHPUnit, runnerRuby, runnerDeno, runnerMix}
+
+var (
+	// echoedGo matches a task runner's echo of a Go command, or its own remarks.
+	echoedGo = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^(task: \[.*\] |\[.*\] \$ )?go (test|vet|build) [^;&|\n]*$|^make(\[\d+\])?: .*$`)
+	})
+	passedGo = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^ok\s+\S+\s+(\(cached\)|[\d.]+s)(\s+coverage.*)?$`)
+	})
+)
+
+// calledAnEmptyRun reports whether a task that succeeded called a runner that had
+// no tests, and no runner that had some.
+func calledAnEmptyRun(output string) bool {
+	if passedGo().MatchString(output) {
+		return false
+	}
+	output = echoedGo().ReplaceAllString(output, "")
+	found := false
+	for runner, runs := range emptyRuns() {
+		for _, run := range runs {
+			showsNoResult := emptyRun{never: run.never}.matches(output)
+			if !showsNoResult {
+				return false
+			}
+			if slices.Contains(calledRunners, runner) && run.says != nil && run.matches(output) {
+				found = true
+			}
+		}
+	}
+	return found
 }
 
 func (run emptyRun) matches(output string) bool {

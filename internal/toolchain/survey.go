@@ -11,136 +11,138 @@ import (
 	"github.com/tewake/tewake/internal/check"
 )
 
-// maxProjects bounds the manifests that are looked into, since each read starts
-// a process and each project may add an install to every workspace. Members of
-// a workspace are not read and do not count.
-const maxProjects = 24
-
-// An ecosystem is a language with its tools.
-type ecosystem struct {
-	name      string
-	manifests []string
-	detect    func(folder) recipe
-	// sources holds the extensions and names of files that only its own tools
-	// make sense of.
-	sources []string
-	// callers holds the words by which another ecosystem's project runs its code.
-	callers []string
-}
-
-var (
-	node = &ecosystem{
-		"node", []string{"package.json", pnpmWorkspace}, detectNode,
-		strings.Fields(`.js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .astro .css .scss
-			package.json package-lock.json pnpm-lock.yaml yarn.lock bun.lock bun.lockb tsconfig.json`),
-		nil,
-	}
-	// Rust has no sources of its own: other languages load it as an extension.
-	rust   = &ecosystem{"rust", []string{"Cargo.toml"}, detectRust, nil, nil}
-	python = &ecosystem{
-		"python", []string{"pyproject.toml"}, detectPython,
-		strings.Fields(".py .pyi pyproject.toml uv.lock poetry.lock"), strings.Fields("python python3 pytest uv poetry"),
-	}
-	golang = &ecosystem{
-		"go", []string{"go.work", "go.mod"}, detectGo,
-		strings.Fields(".go go.mod go.sum go.work go.work.sum"), strings.Fields("go tinygo golangci-lint"),
-	}
-
-	ecosystems = []*ecosystem{node, rust, python, golang}
-)
-
-// A recipe is how one project is set up and checked. Its checks have no names
-// yet, and a part that the project lacks is zero.
-type recipe struct {
-	setup      string
-	test, lint check.Spec
-	// memberTests runs the tests of a workspace's members, if test does not.
-	memberTests check.Spec
-	// format holds the project's formatters. Their Dir is filled in later.
-	format []check.Formatter
-	// needs names the programs that must be on PATH for the set-up and the checks.
-	needs []string
-	// idle says that the manifest asks for no check, whatever is installed.
-	idle bool
-	// owns reports whether these checks stand for those of another manifest of
-	// the ecosystem. If nil, they stand for none.
-	owns func(folder) bool
-	// uses holds the folders of the ecosystem's other projects that this one
-	// builds on. It counts only if sealed says that there can be no others.
-	uses   []string
-	sealed bool
-	// calls holds the words of the scripts that the checks run.
-	calls []string
-}
-
 // A project is a manifest that gives checks, with those that it owns.
 type project struct {
 	folder
 	recipe
 	ecosystem *ecosystem
-	members   []string
 }
 
-// A survey is the projects of one commit.
-type survey struct {
-	files      []string
-	projects   []*project // the shallowest first, and those of one folder together
-	incomplete bool       // there are more than maxProjects
+func (p *project) tested() bool { return p.test.Run != "" }
+
+// checkDir returns the project's folder as a check.Spec gives it.
+func (p *project) checkDir() string {
+	if p.dir == "." {
+		return ""
+	}
+	return p.dir
 }
 
-func newSurvey(files fs.FS, installed func(string) bool) *survey {
-	s := &survey{}
-	_ = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error { // what cannot be listed has no checks
-		if err == nil && !entry.IsDir() {
-			s.files = append(s.files, name)
-		}
-		return nil
-	})
-	seen := 0
-	for _, dir := range s.manifestFolders() {
+// survey returns the projects of one commit, grouped by folder, the shallowest first.
+func survey(files fs.FS, installed func(string) bool) [][]*project {
+	var all []*project
+	rows := rowsByFolder(files)
+	for _, dir := range shallowestFirst(slices.Collect(maps.Keys(rows))) {
 		f := folder{files, dir, installed}
+		var neighbours []*project
 		for _, e := range ecosystems {
-			if !slices.ContainsFunc(e.manifests, f.has) || s.adopt(e, f) {
-				continue
+			if slices.Contains(rows[dir], e) && !isOwned(f, e, all) {
+				neighbours = append(neighbours, &project{folder: f, recipe: e.detect(f), ecosystem: e})
 			}
-			if seen++; seen > maxProjects {
-				s.incomplete = true
-			} else if r := e.detect(f); dir == "." || !r.idle {
-				s.projects = append(s.projects, &project{folder: f, recipe: r, ecosystem: e})
-			}
+		}
+		choose(neighbours)
+		all = append(all, neighbours...)
+	}
+	failUnknownTests(all)
+
+	var groups [][]*project
+	for _, p := range all {
+		last := len(groups) - 1
+		switch {
+		case p.idle && p.dir != ".":
+		case p.ecosystem.runsTasks && !p.tested():
+		case last >= 0 && groups[last][0].dir == p.dir:
+			groups[last] = append(groups[last], p)
+		default:
+			groups = append(groups, []*project{p})
 		}
 	}
-	return s
+	return groups
 }
 
-// adopt makes f a member of the project that owns it, if there is one.
-func (s *survey) adopt(e *ecosystem, f folder) bool {
-	for _, p := range slices.Backward(s.projects) {
-		if p.ecosystem == e && p.owns != nil && p.owns(f) {
-			p.members = append(p.members, f.dir)
+// isOwned reports whether the checks of one of projects stand for those of e in f.
+func isOwned(f folder, e *ecosystem, projects []*project) bool {
+	return slices.ContainsFunc(projects, func(p *project) bool {
+		checked := !p.idle || p.dir == "."
+		return checked && p.ecosystem == e && p.owns != nil && p.owns(f)
+	})
+}
+
+// rowsByFolder returns the toolchains of each folder that may hold a project.
+func rowsByFolder(files fs.FS) map[string][]*ecosystem {
+	byManifest := map[string]*ecosystem{}
+	for _, e := range ecosystems {
+		for _, manifest := range e.manifests {
+			byManifest[manifest] = e
+		}
+	}
+	rows := map[string][]*ecosystem{}
+	for file := range (folder{files: files, dir: "."}).ownFiles() {
+		e := cmp.Or(byManifest[path.Base(file)], byManifest["*"+path.Ext(file)])
+		if e != nil {
+			dir := path.Dir(file)
+			rows[dir] = append(rows[dir], e)
+		}
+	}
+	return rows
+}
+
+func shallowestFirst(dirs []string) []string {
+	depth := func(dir string) int {
+		if dir == "." {
+			return -1
+		}
+		return strings.Count(dir, "/")
+	}
+	slices.SortFunc(dirs, func(a, b string) int {
+		return cmp.Or(cmp.Compare(depth(a), depth(b)), strings.Compare(a, b))
+	})
+	return dirs
+}
+
+// unknownTests is the check of a project that has tests but no known command.
+var unknownTests = check.Spec{
+	Run:    `echo 'tewake: this folder has tests, but no known command runs them. Name one under "checks" in tewake.yaml.' >&2; exit 1`,
+	Runner: runnerUnknown,
+}
+
+// failUnknownTests gives a failing check to each project with tests that nothing
+// runs, so that the other projects' checks cannot pass for the whole repository.
+// If no project has a test command, it adds none, and the user is asked for one.
+func failUnknownTests(projects []*project) {
+	tested := slices.DeleteFunc(slices.Clone(projects), func(p *project) bool { return !p.tested() })
+	if len(tested) == 0 {
+		return
+	}
+	for _, p := range projects {
+		covered := slices.ContainsFunc(tested, func(q *project) bool {
+			return within(p.dir, q.dir) && (q.ecosystem == p.ecosystem || q.test.Runner == runnerTasks)
+		})
+		if !covered && p.hasOwnTests(projects) {
+			p.test = unknownTests
+			p.idle = false
+		}
+	}
+}
+
+// hasOwnTests reports whether p's folder holds test files of its toolchain that
+// lie in no deeper project.
+func (p *project) hasOwnTests(projects []*project) bool {
+	if len(p.ecosystem.testFiles) == 0 {
+		return false
+	}
+	for file := range p.ownFiles() {
+		holdsFile := func(q *project) bool { return q.dir != p.dir && within(q.dir, p.dir) && within(file, q.dir) }
+		if named(file, p.ecosystem.testFiles...) && !slices.ContainsFunc(projects, holdsFile) {
 			return true
 		}
 	}
 	return false
 }
 
-// manifestFolders returns the folders that may hold a project, the shallowest first.
-func (s *survey) manifestFolders() []string {
-	depths := map[string]int{}
-	for _, file := range s.files {
-		base := path.Base(file)
-		if slices.ContainsFunc(ecosystems, func(e *ecosystem) bool { return slices.Contains(e.manifests, base) }) && !isAside(path.Dir(file)) {
-			depths[path.Dir(file)] = strings.Count(file, "/")
-		}
-	}
-	return slices.SortedFunc(maps.Keys(depths), func(a, b string) int {
-		return cmp.Or(cmp.Compare(depths[a], depths[b]), strings.Compare(a, b))
-	})
-}
-
 var asides = strings.Fields(`node_modules bower_components vendor vendored third_party third-party thirdparty 3rdparty
 	testdata test-data test_data fixture fixtures test-fixtures example examples sample samples demos template templates
-	dist venv site-packages`)
+	dist venv site-packages deps external extern`)
 
 // isAside reports whether dir holds material rather than the repository's own
 // projects.
