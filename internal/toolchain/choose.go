@@ -13,7 +13,8 @@ import (
 // project's CI runs:
 //
 //   - A command with ciWords gives way to another if the project has CI files and
-//     none of them runs it.
+//     none of them runs it. Below the root it does so even alone, since such a
+//     folder is often a copy of someone else's library.
 //   - Of the task runners that are left, the first stands.
 //   - Its target takes the place of a single toolchain's test command. Beside
 //     several it is one more check, since it may cover only one of them.
@@ -22,7 +23,8 @@ func choose(neighbours []*project) {
 		return slices.DeleteFunc(slices.Clone(neighbours), func(p *project) bool { return !p.tested() })
 	}
 	for _, p := range slices.Backward(standing()) {
-		if len(standing()) > 1 && (p.lastResort || p.ciWords != nil && p.ciAvoids(p.ciWords...)) {
+		doubtful := len(standing()) > 1 || p.dir != "."
+		if doubtful && (p.lastResort || p.ciWords != nil && p.ciAvoids(p.ciWords...)) {
 			p.withdraw()
 		}
 	}

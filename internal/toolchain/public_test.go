@@ -52,7 +52,11 @@ func testCommandsOf(t *testing.T, clone, commit string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	files, err := repo.Files(t.Context(), commit)
+	id, err := exec.Command("git", "-C", dir, "rev-parse", "--verify", commit).Output()
+	if err != nil {
+		t.Fatalf("the clone has no commit %s: %v", commit, err)
+	}
+	files, err := repo.Files(t.Context(), strings.TrimSpace(string(id)))
 	if err != nil {
 		t.Fatal(err)
 	}

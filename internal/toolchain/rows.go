@@ -12,7 +12,7 @@ import (
 	"github.com/tewake/tewake/internal/check"
 )
 
-// This file holds the rows of the table that take one short function each.
+// This file holds the rows for PHP, Ruby, Deno, Elixir, Swift and Dart.
 
 func detectComposer(f folder) recipe {
 	var manifest struct {

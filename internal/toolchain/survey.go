@@ -142,7 +142,7 @@ func (p *project) hasOwnTests(projects []*project) bool {
 
 var asides = strings.Fields(`node_modules bower_components vendor vendored third_party third-party thirdparty 3rdparty
 	testdata test-data test_data fixture fixtures test-fixtures example examples sample samples demos template templates
-	dist venv site-packages deps external extern`)
+	dist venv site-packages`)
 
 // isAside reports whether dir holds material rather than the repository's own
 // projects.

@@ -68,7 +68,7 @@ type recipe struct {
 	// tests of another toolchain in the folder. It holds the words by which a CI
 	// file would run it. See choose.
 	ciWords []string
-	// lastResort says that the test command counts only if the folder has no other.
+	// lastResort says that the test command counts only at the root, with no other.
 	lastResort bool
 }
 

@@ -52,6 +52,8 @@ func TestTheCommandThatCIRunsWins(t *testing.T) {
 		{files{"go.mod": "", "Makefile": target, ".gitlab-ci.yml": "script: go test ./... # not make test"}, goChecks + "; needs go"},
 		{files{"go.mod": "", "Makefile": "check:\n\t./lint\n"}, goChecks + "; needs go"},
 		{files{"Makefile": target, workflow: "- run: ./ci.sh"}, "test=make test; needs make"},
+		{files{"go.mod": "", "zlib/Makefile": target, "zlib/CMakeLists.txt": "include(CTest)", workflow: "- run: go test"}, goChecks + "; needs go"},
+		{files{"go.mod": "", "lib/Makefile": target, workflow: "- run: make -C lib test"}, goChecks + "; test:lib=make test; needs go make"},
 		{files{"Makefile": target, "justfile": target}, "test=just test; needs just"},
 		{files{"Makefile": target, "justfile": target, workflow: "- run: make test"}, "test=make test; needs make"},
 		{files{"Makefile": target, "package.json": `{"dependencies": {"a": "1"}}`}, "npm install --no-package-lock; test=make test; needs make npm"},
