@@ -7,6 +7,7 @@ package checks_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/tewake/tewake/internal/scenario"
@@ -14,7 +15,8 @@ import (
 
 func TestMain(m *testing.M) { scenario.Main(m) }
 
-// TestScripts plays the scenarios in each folder of testdata.
+// TestScripts plays the scenarios in each folder of testdata. A folder whose
+// name ends in _slow needs the large toolchains.
 func TestScripts(t *testing.T) {
 	folders, err := os.ReadDir("testdata")
 	if err != nil {
@@ -22,6 +24,9 @@ func TestScripts(t *testing.T) {
 	}
 	for _, folder := range folders {
 		t.Run(folder.Name(), func(t *testing.T) {
+			if testing.Short() && strings.HasSuffix(folder.Name(), "_slow") {
+				t.Skip("it runs only with scripts/e2e -all")
+			}
 			t.Parallel()
 			scenario.Run(t, filepath.Join("testdata", folder.Name()), map[string]scenario.Word{"use": use})
 		})

@@ -75,8 +75,8 @@ func TestPnpmWorkspaceBesideGoModule(t *testing.T) {
 			if files := p.sh("git diff --name-only main " + *s.Branch); files != layout.Replace("API/added.go") {
 				t.Errorf("landed:\n%s", files)
 			}
-			// The base has each suite once, and the task Go's alone.
-			const want = "go go install agent-1 install check-1 shout site"
+			// The base and the task each run every suite once.
+			const want = "go go install agent-1 install check-1 shout shout site site"
 			log := p.sh(`sed -E 's,^install .*/((agent|check)-[0-9]+)/.*,install \1,' "$HOME/log" | sort`)
 			if got := strings.Join(strings.Fields(log), " "); got != want {
 				t.Errorf("ran: %s\nwant: %s", got, want)

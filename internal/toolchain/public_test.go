@@ -39,7 +39,7 @@ func TestPublicRepositories(t *testing.T) {
 }
 
 // abridged matches the parts of a command that the survey leaves out.
-var abridged = regexp.MustCompile(`^mkdir .*?gitignore && |-S \. -B \S+ | && cmake --build \S+| --test-dir .*| (-- )?--(log-junit|junit-path).*`)
+var abridged = regexp.MustCompile(`^mkdir .*?gitignore && | -S .* --build \S+| --test-dir .*| (-- )?--(log-junit|junit-path).*`)
 
 // testCommandsOf returns the test commands of a commit as the survey writes them.
 func testCommandsOf(t *testing.T, clone, commit string) string {

@@ -54,7 +54,7 @@ var onlyPHPUnit = sync.OnceValue(func() *regexp.Regexp {
 // rakeTest matches a line of a Rakefile that defines the task "test".
 var rakeTest = sync.OnceValue(func() *regexp.Regexp {
 	const name = `(:test|"test"|'test')`
-	return regexp.MustCompile(`(?m)^[^#\n]*TestTask\.(new|create)[ (]*(` + name + `([^\w:]|$)|\)|do\b|\{|$)|^task[ (]+(` + name + `([^\w:]|$)|test: )`)
+	return regexp.MustCompile(`(?m)^[^#\n]*TestTask\.(new|create)[ (]*(` + name + `([^\w:]|$)|\)|do\b|[{#]|$)|^task[ (]+(` + name + `([^\w:]|$)|test: )`)
 })
 
 func detectBundler(f folder) recipe {

@@ -124,7 +124,7 @@ func TestLanguages(t *testing.T) {
 
 		{files{"Gemfile": "", ".rspec": ""}, "bundle install; test=bundle exec rspec; needs bundle"},
 		{files{"Gemfile": "", "Rakefile": "Rake::TestTask.new(:test) do |t|\n"}, rakeTest},
-		{files{"Gemfile": "", "Rakefile": "Minitest::TestTask.create\n"}, rakeTest},
+		{files{"Gemfile": "", "Rakefile": "Minitest::TestTask.create # with its defaults\n"}, rakeTest},
 		{files{"Gemfile": "", "Rakefile": "task test: %w[a b]\n"}, rakeTest},
 		{files{"Gemfile": "", "Rakefile": "Rake::TestTask.new(\"test:a\")\ntask :test_all\ntask default: :test\n"}, ""},
 		{files{"Gemfile": "", "config/application.rb": "", "test/test_helper.rb": ""}, "bundle install; test=bundle exec rails test; needs bundle"},
