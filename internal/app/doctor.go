@@ -131,8 +131,9 @@ func (a *App) examineChecks(ctx context.Context, cfg config.Config) (found []Fin
 	if err != nil {
 		return []Finding{findingOf("checks", Problem, err)}
 	}
+	isInstalled := a.toolLookup(ctx)
 	if cfg.Fleet == (config.Fleet{}) {
-		if err := (engine.Project{Installed: installed}).RequirePrograms(suite); err != nil {
+		if err := (engine.Project{Installed: isInstalled}).RequirePrograms(suite); err != nil {
 			found = append(found, findingOf("tools", Problem, err))
 		}
 	}
@@ -140,7 +141,7 @@ func (a *App) examineChecks(ctx context.Context, cfg config.Config) (found []Fin
 		f := Finding{Subject: subject, State: OK, Text: text.Line(line, 100)}
 		if program := toolchain.Program(line); line == "" {
 			f.State, f.Text, f.Remedy = Warning, string(check.Unconfigured), "Give it under `checks` in "+config.FileName+"."
-		} else if program != "" && !installed(program) {
+		} else if program != "" && !isInstalled(program) {
 			f.State, f.Remedy = Warning, program+" is not on PATH; install it, unless the set-up does."
 		}
 		found = append(found, f)

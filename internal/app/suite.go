@@ -10,8 +10,8 @@ import (
 )
 
 // project returns what decides how the repository is checked under cfg.
-func (a *App) project(cfg config.Config) (engine.Project, error) {
-	project := engine.Project{Repo: a.repo, Config: cfg, Installed: installed}
+func (a *App) project(ctx context.Context, cfg config.Config) (engine.Project, error) {
+	project := engine.Project{Repo: a.repo, Config: cfg, Installed: a.toolLookup(ctx)}
 	j, err := a.stored()
 	if j != nil {
 		project.TestCommand, err = j.TestCommand()
@@ -21,7 +21,7 @@ func (a *App) project(cfg config.Config) (engine.Project, error) {
 
 // suite returns how the last of commits is checked. The earlier ones are its past.
 func (a *App) suite(ctx context.Context, cfg config.Config, commits ...string) (check.Suite, error) {
-	project, err := a.project(cfg)
+	project, err := a.project(ctx, cfg)
 	if err != nil {
 		return check.Suite{}, err
 	}
@@ -46,7 +46,7 @@ func (j *Job) requirePrograms(ctx context.Context) error {
 	if !checks || j.cast.cfg.Fleet != (config.Fleet{}) {
 		return nil
 	}
-	project, err := j.app.project(j.cast.cfg)
+	project, err := j.app.project(ctx, j.cast.cfg)
 	if err != nil {
 		return err
 	}

@@ -67,6 +67,9 @@ func command(c Command, mark string) (*exec.Cmd, error) {
 	if env == nil {
 		env = Environ()
 	}
+	if reason := Getenv(env, BrokenVar); reason != "" {
+		return nil, errors.New(reason)
+	}
 	path, err := LookPath(c.Args[0], env)
 	if err != nil {
 		return nil, err
@@ -79,7 +82,7 @@ func command(c Command, mark string) (*exec.Cmd, error) {
 		Path:        path,
 		Args:        c.Args,
 		Dir:         dir,
-		Env:         append(env, "PWD="+dir, MarkVar+"="+mark), // the last value of a name holds
+		Env:         append(Without(env, OwnPathVar), "PWD="+dir, MarkVar+"="+mark), // the last value of a name holds
 		SysProcAttr: &syscall.SysProcAttr{Setsid: true},
 	}, nil
 }

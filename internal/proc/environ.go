@@ -37,13 +37,28 @@ func Getenv(env []string, name string) string {
 	return ""
 }
 
+// Entries with these names are for this package. A child does not get them.
+const (
+	// OwnPathVar holds the folders in which tewake finds the programs that it starts
+	// itself, in place of an earlier PATH that leads into a workspace.
+	OwnPathVar = "TEWAKE_OWN_PATH"
+	// BrokenVar says why an environment could not be made. Nothing starts with it.
+	BrokenVar = "TEWAKE_BROKEN_ENVIRONMENT"
+)
+
 // LookPath finds program on env's PATH, or on tewake's if env has none.
 // Relative entries are skipped: they would run a file of the workspace.
 func LookPath(program string, env []string) (string, error) {
 	if strings.Contains(program, "/") {
 		return program, nil
 	}
-	search := Getenv(env, "PATH")
+	search := ""
+	for _, entry := range env {
+		name, value, _ := strings.Cut(entry, "=")
+		if name == "PATH" || name == OwnPathVar {
+			search = value
+		}
+	}
 	if search == "" {
 		return exec.LookPath(program)
 	}

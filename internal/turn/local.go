@@ -1,6 +1,7 @@
 package turn
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/tewake/tewake/internal/agent"
 	"github.com/tewake/tewake/internal/git"
+	"github.com/tewake/tewake/internal/isolate"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/proc"
 	"github.com/tewake/tewake/internal/redact"
@@ -49,14 +51,15 @@ type Options struct {
 // Local carries out one run's turns and checks. It is safe for concurrent use.
 type Local struct {
 	Options
-	environ  []string
+	isolator *isolate.Isolator
 	submit   submit.Server
 	checkers *checkers
 }
 
 // NewLocal returns a Local, which must be closed.
 func NewLocal(o Options) *Local {
-	return &Local{Options: o, environ: proc.Without(proc.Environ(), o.Withheld...), checkers: newCheckers(o.CheckJobs)}
+	environ := proc.Without(proc.Environ(), o.Withheld...)
+	return &Local{Options: o, isolator: isolate.New(o.Repo, environ), checkers: newCheckers(o.CheckJobs)}
 }
 
 // Release frees the workspace of a holder whose turns are over.
@@ -72,8 +75,14 @@ func (l *Local) Close() error {
 	return err
 }
 
+// env returns the environment of a process in ws, which leads to no other copy of the project.
 func (l *Local) env(ws *workspace.Workspace, more ...string) []string {
-	return slices.Concat(l.environ, ws.Env(), more)
+	place := isolate.Workspace{Dir: ws.Dir, Commit: ws.Left(), Private: ws.Private, SetUp: ws.SetupStamp() != ""}
+	env, err := l.isolator.Env(context.Background(), place)
+	if err != nil {
+		return []string{proc.BrokenVar + "=" + err.Error()}
+	}
+	return slices.Concat(env, []string{proc.OwnPathVar + "=" + os.Getenv("PATH")}, ws.Env(), more)
 }
 
 // noRoom returns syscall.ENOSPC if a disk that work in ws needs is full. A failure

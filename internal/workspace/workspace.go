@@ -15,6 +15,7 @@ type Workspace struct {
 	Dir     string // the project's files
 	Inputs  string // beside Dir: files for a turn to read
 	Scratch string // beside Dir: files that a turn needs and the project does not
+	Private string // beside Dir: what tools install or build for this workspace alone
 
 	repo  *git.Repo
 	home  string // the parent of all of these
@@ -40,7 +41,7 @@ type Workspace struct {
 func newWorkspace(repo *git.Repo, name, home, dir string) *Workspace {
 	in := func(name string) string { return filepath.Join(home, name) }
 	return &Workspace{
-		Name: name, Dir: dir, Inputs: in("inputs"), Scratch: in("scratch"),
+		Name: name, Dir: dir, Inputs: in("inputs"), Scratch: in("scratch"), Private: in("private"),
 		repo: repo, home: home, index: repo.Index(dir, in("index")), inner: map[string]*Workspace{},
 		indexFile: in("index"), held: note(in("held")), left: note(in("left")), copied: note(in("copied")), setup: note(in("setup")),
 		kept: note(in("kept")), hooks: note(in("hooks")), filled: note(in("filled")), innerHomes: in("submodules"),
@@ -91,7 +92,7 @@ func (w *Workspace) Env() []string {
 // discard removes the checkout and all that is known about it.
 func (w *Workspace) discard() error {
 	w.forget()
-	for _, path := range []string{string(w.held), string(w.left), string(w.setup), string(w.kept), string(w.copied), w.indexFile, w.Dir, string(w.filled), w.innerHomes} {
+	for _, path := range []string{string(w.held), string(w.left), string(w.setup), string(w.kept), string(w.copied), w.indexFile, w.Dir, string(w.filled), w.innerHomes, w.Private} {
 		if err := removeAll(path); err != nil {
 			return err
 		}
