@@ -85,10 +85,10 @@ func (x *Isolator) Installed(ctx context.Context, program string) bool {
 	}
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	if x.survey(ctx) != nil { // Env will report it
+	if x.survey(ctx) != nil || !x.python.matters(x.checkout.head) { // Env will report an error
 		return false
 	}
-	return x.python.prefix != "" && isProgram(filepath.Join(x.python.prefix, "bin", program))
+	return x.python.supplies(ctx, program)
 }
 
 // PythonDigest identifies the user's Python environment, or is "" if there is none.

@@ -66,8 +66,8 @@ func (l layer) write(parent, name string, ws Workspace) error {
 }
 
 // names returns what the interpreter is called: python, python3 and such as python3.12.
-func (l layer) names() []string {
-	minor := strings.TrimSuffix(l.Version, path.Ext(l.Version))
+func (i *interpreter) names() []string {
+	minor := strings.TrimSuffix(i.Version, path.Ext(i.Version))
 	return []string{"python", "python3", "python" + minor}
 }
 

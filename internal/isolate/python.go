@@ -124,6 +124,19 @@ func (p *userPython) matters(layout git.Layout) bool {
 	return p.prefix != "" || len(pythonFolders(layout)) > 0
 }
 
+// supplies reports whether a workspace gets program from the user's Python.
+func (p *userPython) supplies(ctx context.Context, name string) bool {
+	if p.prefix != "" && isProgram(filepath.Join(p.prefix, "bin", name)) {
+		return true
+	}
+	found := p.interpreter(ctx)
+	if found == nil {
+		return false
+	}
+	isScript := slices.ContainsFunc(found.programs, func(script program) bool { return filepath.Base(script.path) == name })
+	return isScript || slices.Contains(found.names(), name)
+}
+
 // isolate changes env so that Python imports from ws and installs only for it.
 func (p *userPython) isolate(ctx context.Context, env *variables, ws Workspace, layout git.Layout) error {
 	if !p.matters(layout) {

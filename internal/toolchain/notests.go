@@ -43,6 +43,9 @@ var emptyRuns = sync.OnceValue(func() map[string][]emptyRun {
 			says:  re(`^=* ?(no tests ran|\d+ warnings?) in [\d.]+`),
 			never: re(`^(ERROR|FAILED|INTERNALERROR)|\d+ (passed|failed|errors?)\b`),
 		}},
+		// Before Python 3.12, unittest succeeds when it has found nothing.
+		runnerUnittest: {{exits: []int{0, 5}, says: re(`^Ran 0 tests in `), never: re(`^(ERROR|FAIL|Traceback)`)}},
+
 		runnerRuff: {{exits: []int{0}, says: re(`^warning: No Python files found`), never: re(`^error`)}},
 		runnerNode: {
 			{exits: []int{0, 1}, says: re(`^No test(s| files) found, exiting with code|^Error: No test files found`), never: nodeResult},
