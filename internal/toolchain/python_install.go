@@ -31,6 +31,11 @@ func (p *pythonProject) installer(runner string) pythonInstaller {
 	switch {
 	case p.lock == "uv.lock":
 		setup := "uv sync --frozen" + p.optionalFlags(tools, "--extra", "--group")
+		// uv builds the project again only when a manifest changes.
+		project := p.manifest.Project
+		if project != nil && plainName().MatchString(project.Name) && (p.compiles() || slices.Contains(project.Dynamic, "version")) {
+			setup += " --reinstall-package " + project.Name
+		}
 		return pythonInstaller{setup, "uv run ", []string{"uv"}, p.locks}
 	case p.lock == "poetry.lock" || p.manifest.Tool.Poetry != nil:
 		setup := "poetry install --no-interaction" + p.optionalFlags(tools, "--extras", "--with")
@@ -157,18 +162,23 @@ func (p *pythonProject) expand(requirements []string, seen map[string]bool) []st
 
 var extensionBuilders = []string{"cython", "maturin", "meson-python", "pybind11", "scikit-build", "setuptools-rust"}
 
+// compiles reports whether the project has extension modules.
+func (p *pythonProject) compiles() bool {
+	manifests := p.text("setup.py") + p.text("pyproject.toml")
+	if strings.Contains(manifests, "ext_modules") || strings.Contains(manifests, "ext-modules") {
+		return true
+	}
+	build := p.manifest.Build
+	return build != nil && slices.ContainsFunc(extensionBuilders, func(tool string) bool { return requiresTool(build.Requires, tool) })
+}
+
 // installProject returns the line that installs the project itself, or "" if its tests
 // can do without. Extensions are always built, since the user's are those of another commit.
 func (p *pythonProject) installProject() string {
 	if !p.isPackage() {
 		return ""
 	}
-	manifests := p.text("setup.py") + p.text("pyproject.toml")
-	compiles := strings.Contains(manifests, "ext_modules") || strings.Contains(manifests, "ext-modules")
-	if p.manifest.Build != nil {
-		compiles = compiles || slices.ContainsFunc(extensionBuilders, func(tool string) bool { return requiresTool(p.manifest.Build.Requires, tool) })
-	}
-	if compiles {
+	if p.compiles() {
 		return pipInstall + "-e ."
 	}
 	module := p.sourcePackage()

@@ -30,6 +30,7 @@ type pythonProject struct {
 type pyproject struct {
 	Project *struct {
 		Name         string
+		Dynamic      []string
 		Dependencies []string
 		Extras       map[string][]string `toml:"optional-dependencies"`
 	}

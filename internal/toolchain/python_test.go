@@ -84,6 +84,10 @@ func TestPythonCommands(t *testing.T) {
 			files{"pyproject.toml": extras, "uv.lock": lock + "\nname = \"ruff\"\n"},
 			"uv sync --frozen --extra dev --group lint | test=uv run pytest | lint=uv run ruff check . | needs=uv",
 		},
+		"uv with an extension": {
+			files{"pyproject.toml": project + "[build-system]\nrequires = ['maturin>=1']", "uv.lock": lock},
+			"uv sync --frozen --reinstall-package calc | test=uv run pytest | needs=uv",
+		},
 		"uv without pytest": {
 			files{"pyproject.toml": project, "uv.lock": "", "test_a.py": function},
 			"uv sync --frozen | test=uv run pytest | needs=pytest uv",
