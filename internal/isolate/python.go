@@ -147,8 +147,9 @@ func (p *userPython) isolate(ctx context.Context, env *variables, ws Workspace, 
 		return err
 	}
 	env.prepend("PYTHONPATH", hook.dir)
-	// Poetry would keep a workspace's environment in its cache, past any cleaning.
-	env.set("POETRY_VIRTUALENVS_PATH", filepath.Join(ws.Private, "poetry"))
+	// In Poetry's cache, an environment would outlast the workspace and keep dropped
+	// dependencies. Here it goes whenever the layer does.
+	env.set("POETRY_VIRTUALENVS_PATH", filepath.Join(ws.Private, "python", "poetry"))
 	// These send an install past the layer.
 	for _, name := range []string{"PIP_USER", "PIP_PREFIX", "PIP_TARGET", "PIP_PYTHON", "UV_SYSTEM_PYTHON"} {
 		env.unset(name)
