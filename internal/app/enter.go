@@ -12,6 +12,7 @@ import (
 	"github.com/tewake/tewake/internal/engine"
 	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/git"
+	"github.com/tewake/tewake/internal/isolate"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/status"
 	"github.com/tewake/tewake/internal/turn"
@@ -45,14 +46,14 @@ func (v *Visit) enter(ctx context.Context, t status.Task, chat bool) error {
 		return err
 	}
 	cast, ws := newCast(a.repo.Root, p.settings.effective()), pool.Open(lease.Workspace)
-	v.Dir, v.Env = ws.Dir, append(git.Environ(), ws.Env()...)
+	v.Dir = ws.Dir
 	if chat {
 		player := cast.agents[implementer.Agent]
 		if player == nil || player.Info().Chat == nil || implementer.ID == "" || implementer.Worker != "" || implementer.Workspace != ws.Name {
 			return fault.New("the implementer's conversation on task %s cannot be opened: its agent has no interface for that, or its workspace is in use", t.ID).
 				Remedy("Leave --chat out for a shell, or read it with `tewake logs %d %s`.", r.Number, t.ID)
 		}
-		v.Chat, v.Env = player.Info().Chat(implementer.ID), append(v.Env, cast.cfg.Agents[implementer.Agent].Env.Expand(v.Env)...)
+		v.Chat = player.Info().Chat(implementer.ID)
 	}
 	v.note = visited{Lease: lease, file: visitFile(r, ws.Name)}
 	if lease.Holder != visitor {
@@ -60,6 +61,13 @@ func (v *Visit) enter(ctx context.Context, t status.Task, chat bool) error {
 	}
 	if err := v.mark(ctx, cast, pool, ws); err != nil {
 		return err
+	}
+	v.Env, err = turn.Environment(ctx, isolate.New(a.repo, git.Environ()), ws)
+	if err != nil {
+		return err
+	}
+	if chat {
+		v.Env = append(v.Env, cast.cfg.Agents[implementer.Agent].Env.Expand(v.Env)...)
 	}
 	v.shell = flock.New(v.note.file)
 	return v.shell.RLock()

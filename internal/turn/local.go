@@ -77,12 +77,17 @@ func (l *Local) Close() error {
 
 // env returns the environment of a process in ws, which leads to no other copy of the project.
 func (l *Local) env(ws *workspace.Workspace, more ...string) []string {
-	place := isolate.Workspace{Dir: ws.Dir, Commit: ws.Left(), Private: ws.Private, SetUp: ws.SetupStamp() != ""}
-	env, err := l.isolator.Env(context.Background(), place)
+	env, err := Environment(context.Background(), l.isolator, ws)
 	if err != nil {
 		return []string{proc.BrokenVar + "=" + err.Error()}
 	}
-	return slices.Concat(env, []string{proc.OwnPathVar + "=" + os.Getenv("PATH")}, ws.Env(), more)
+	return slices.Concat(env, []string{proc.OwnPathVar + "=" + os.Getenv("PATH")}, more)
+}
+
+// Environment returns what isolator makes of the user's environment for ws as it is now.
+func Environment(ctx context.Context, isolator *isolate.Isolator, ws *workspace.Workspace) ([]string, error) {
+	env, err := isolator.Env(ctx, isolate.Workspace{Dir: ws.Dir, Commit: ws.Left(), Private: ws.Private, SetUp: ws.SetupStamp() != ""})
+	return append(env, ws.Env()...), err
 }
 
 // noRoom returns syscall.ENOSPC if a disk that work in ws needs is full. A failure

@@ -6,16 +6,18 @@ import sys
 
 def _run_hidden_module():
     from importlib.machinery import PathFinder
-    from importlib.util import module_from_spec
 
     here = os.path.dirname(os.path.abspath(__file__))
     entries = [os.path.abspath(entry) for entry in sys.path]
     later = [entry for entry in entries[entries.index(here) :] if entry != here]
     spec = PathFinder.find_spec("sitecustomize", later)
     if spec is not None and spec.loader is not None:
+        from importlib.util import module_from_spec
+
         module = module_from_spec(spec)
         sys.modules["sitecustomize"] = module
         spec.loader.exec_module(module)
+        _tewake.redirect()  # it may have added paths
 
 
 if sys.version_info >= (3, 6):
@@ -23,4 +25,3 @@ if sys.version_info >= (3, 6):
 
     _tewake.redirect()
     _run_hidden_module()
-    _tewake.redirect()  # it may have added paths
