@@ -8,6 +8,7 @@ import (
 	"os"
 	"sync"
 
+	"github.com/tewake/tewake/internal/config"
 	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/journal"
@@ -38,6 +39,17 @@ type App struct {
 
 // Open returns the App of the repository that dir is in. It writes nothing.
 func Open(ctx context.Context, dir string) (*App, error) {
+	a, err := openRepository(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	if err := config.RefuseInSubfolder(a.repo.Root, dir); err != nil {
+		return nil, errors.Join(err, a.Close())
+	}
+	return a, nil
+}
+
+func openRepository(ctx context.Context, dir string) (*App, error) {
 	repo, err := git.Open(ctx, dir)
 	if err != nil {
 		return nil, err

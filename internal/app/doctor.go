@@ -56,7 +56,7 @@ type Examination struct {
 // check, and no agent of the user's own unless it is to probe.
 func Doctor(ctx context.Context, dir string, exam Examination) (found []Finding) {
 	root := dir
-	a, err := Open(ctx, dir)
+	a, err := openRepository(ctx, dir)
 	if err != nil {
 		state := Problem
 		if installed("git") && errors.As(err, new(*fault.Input)) { // the rest is worth knowing anywhere
@@ -74,6 +74,9 @@ func Doctor(ctx context.Context, dir string, exam Examination) (found []Finding)
 	}
 
 	s, err := settings{}.revised(root, Options{Reload: true, Agent: exam.Agent})
+	if err == nil && a != nil {
+		err = config.RefuseInSubfolder(root, dir)
+	}
 	if err != nil {
 		return append(found, findingOf("configuration", Problem, err))
 	}
