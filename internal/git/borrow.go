@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,8 +20,9 @@ var inherited = []string{
 }
 
 // BorrowerFiles returns, by path, the files of a git directory whose HEAD is
-// detached at commit. It reads r's objects but can remove none, and shares no
-// ref, stash, remote or hook with r. It still needs a refs folder and an index.
+// detached at commit. It reads r's objects but can remove none, and has its own
+// copy of the refs that a clone would have. It has no stash, remote or hook of
+// r's. It still needs a refs folder and an index.
 func (r *Repo) BorrowerFiles(ctx context.Context, commit string) (map[string]string, error) {
 	config, err := r.settings(ctx)
 	if err := errors.Join(err, requireIDs(commit)); err != nil {
@@ -31,6 +33,11 @@ func (r *Repo) BorrowerFiles(ctx context.Context, commit string) (map[string]str
 		"config":                  borrowedConfig(config, r.format),
 		"objects/info/alternates": filepath.Join(r.CommonDir, "objects") + "\n",
 	}
+	refs, err := r.sharedRefs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(files, refs)
 	for _, name := range []string{"shallow", "info/exclude", "info/attributes"} {
 		if content, err := os.ReadFile(filepath.Join(r.CommonDir, name)); err == nil {
 			files[name] = string(content)

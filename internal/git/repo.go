@@ -33,6 +33,7 @@ type Repo struct {
 
 	config     configCache
 	tracked    trackedCache
+	refs       sharedRefsCache
 	trees      cache[string]  // by commit
 	listings   cache[listing] // by tree
 	blobs      cache[string]  // by blob

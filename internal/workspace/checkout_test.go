@@ -31,7 +31,8 @@ func TestCheckoutUndoesAnything(t *testing.T) {
 			want := project()
 			want["build.log"] = "kept\n"
 			equal(t, "files", f.inside.OnDisk(), want)
-			equal(t, "the agent's git", f.inside.Sh("git rev-parse HEAD; git status --porcelain; git for-each-ref; git remote"), f.base)
+			equal(t, "the agent's git", f.inside.Sh("git rev-parse HEAD; git status --porcelain; git show-ref; git remote"),
+				f.base+"\n"+f.base+" refs/heads/main")
 		})
 	}
 }

@@ -8,8 +8,18 @@ import (
 	"slices"
 )
 
-// gitFolders are all the folders of a fresh .git, each before those inside it.
-var gitFolders = []string{".", "info", "objects", "objects/info", "refs"}
+// gitFolders returns all the folders of a fresh .git with these files, each
+// before those inside it.
+func gitFolders(files map[string]string) []string {
+	folders := []string{"info", "refs"}
+	for name := range files {
+		for folder := filepath.Dir(name); folder != "."; folder = filepath.Dir(folder) {
+			folders = append(folders, folder)
+		}
+	}
+	slices.Sort(folders)
+	return append([]string{"."}, slices.Compact(folders)...)
+}
 
 // resetGit leaves the workspace's .git as if it had just been made, with HEAD
 // at commit. It replaces only what differs: after most turns that is nothing,
@@ -26,8 +36,9 @@ func (w *Workspace) resetGit(ctx context.Context, commit string) error {
 	missing["index"] = string(index)
 
 	dir := filepath.Join(w.Dir, ".git")
-	for _, folder := range gitFolders {
-		if err := pruneGit(dir, folder, missing); err != nil {
+	folders := gitFolders(missing)
+	for _, folder := range folders {
+		if err := pruneGit(dir, folder, folders, missing); err != nil {
 			return err
 		}
 	}
@@ -42,8 +53,9 @@ func (w *Workspace) resetGit(ctx context.Context, commit string) error {
 }
 
 // pruneGit makes folder exist in the git directory dir, and removes from it all
-// that is not wanted. It takes the files that are right already out of wanted.
-func pruneGit(dir, folder string, wanted map[string]string) error {
+// that is not among folders or wanted. It takes the files that are right already
+// out of wanted.
+func pruneGit(dir, folder string, folders []string, wanted map[string]string) error {
 	if !unlock(filepath.Join(dir, folder)) {
 		return emptyFolder(filepath.Join(dir, folder))
 	}
@@ -53,7 +65,7 @@ func pruneGit(dir, folder string, wanted map[string]string) error {
 	}
 	for _, e := range entries {
 		name := filepath.Join(folder, e.Name())
-		if slices.Contains(gitFolders, name) {
+		if slices.Contains(folders, name) {
 			continue
 		}
 		if content, ok := wanted[name]; ok && holds(filepath.Join(dir, name), e, content) {
