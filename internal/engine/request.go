@@ -31,6 +31,10 @@ type response struct {
 	Invalid      string          `json:"invalid,omitempty"` // what to tell the agent about its result
 	Scope        verdict         `json:"scope,omitzero"`
 
+	Forced     []string `json:"forced,omitempty"` // committed although git ignores them
+	Lost       []Loss   `json:"lost,omitempty"`
+	CanDeclare bool     `json:"can_declare,omitempty"`
+
 	summary string
 }
 
@@ -65,6 +69,7 @@ func (s *Scope) request(req turn.Request, judge func(*response)) response {
 		}
 		resp := response{Result: res.Value, Commit: res.Commit, Conversation: res.Conversation, Invalid: res.Missing}
 		judge(&resp)
+		resp.Forced, resp.Lost = res.Forced, append(res.Lost, resp.Scope.outOfScope()...)
 		if resp.Invalid != "" {
 			x.show(p.Key, journal.Warn, text.FirstLine(resp.Invalid))
 		} else {

@@ -58,6 +58,8 @@ type Reply[R role.Result] struct {
 	Commit       string
 	Declared     []role.ExtraFile
 	Conversation Conversation
+	// Lost is what the role wrote that Commit does not have.
+	Lost []Loss
 	// Skipped means that the user chose to do without this turn, in the
 	// configuration or after its agent failed. There is no Result.
 	Skipped bool
@@ -71,17 +73,18 @@ func Turn[R role.Result](s *Scope, r role.Role[R], in Input[R]) Reply[R] {
 	s.must(err)
 	req := turn.Request{
 		Step: s.stepKey(r.Name), Role: r.Spec, Schema: schema, Task: in.Task, Attempt: in.Attempt,
-		Prompt: in.Prompt, Files: in.Files, Writes: in.Writes.All(),
+		Prompt: in.Prompt, Files: in.Files, Writes: in.Writes.All(), Hints: in.Writes.Hints, Wording: in.Writes.Wording,
 		Commit: in.Commit, Holder: in.Workspace, Conversation: in.Conversation,
 	}
 	s = s.within(req.Step)
 	guard := newGuard(s, in.Commit, in.Workspace, in.Writes)
+	var losses losses
 	judge := func(resp *response) {
 		if resp.Invalid = invalid(in, resp); resp.Invalid != "" && (in.Accept != nil || in.Inspect != nil) {
 			s.alive() // a read that a signal cut short is no fault of the agent's
 		}
 		if declarer, ok := any(decode[R](s, req.Step, resp.Result)).(role.Declarer); ok {
-			resp.Scope = guard.judge(resp.Commit, declarer.Declared(), true)
+			resp.Scope, resp.CanDeclare = guard.judge(resp.Commit, declarer.Declared(), true), true
 		} else {
 			resp.Scope = guard.judge(resp.Commit, nil, false)
 		}
@@ -97,10 +100,15 @@ func Turn[R role.Result](s *Scope, r role.Role[R], in Input[R]) Reply[R] {
 			req.Conversation = resp.Conversation
 			var outside string
 			req.Commit, outside = guard.settle(r.Spec, in.Task, resp, followUps == maxFollowUps)
-			req.FollowUp = strings.TrimSpace(resp.Invalid + "\n\n" + outside)
+			ignored := losses.add(resp, followUps == maxFollowUps)
+			req.Undecided = losses.undecidedPaths()
+			req.FollowUp = strings.TrimSpace(resp.Invalid + "\n\n" + outside + "\n\n" + ignored)
 			if req.FollowUp == "" {
 				result := decode[R](s, req.Step, resp.Result)
-				return Reply[R]{Result: result, Commit: req.Commit, Declared: slices.Concat(resp.Scope.Declared, guard.granted), Conversation: resp.Conversation}
+				return Reply[R]{
+					Result: result, Commit: req.Commit, Declared: slices.Concat(resp.Scope.Declared, guard.granted), Conversation: resp.Conversation,
+					Lost: losses.report(s, r.Spec, in.Task, in.Commit, req.Commit),
+				}
 			}
 			if followUps < maxFollowUps {
 				continue

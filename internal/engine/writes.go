@@ -15,6 +15,9 @@ type Writes struct {
 	Also []string
 	// Hints holds partial names from a plan. A path that ends in one is in scope.
 	Hints []string
+	// Wording is the task in its own words. An ignored source file that it names is
+	// committed, though it must be in scope like any other.
+	Wording string
 	// Approved says that a person approved Files, so that going beyond them is a
 	// question for that person and not only for the reviewer.
 	Approved bool

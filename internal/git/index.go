@@ -132,6 +132,15 @@ func (x *Index) Stage(ctx context.Context, except []string) (string, error) {
 	return x.writeTree(ctx)
 }
 
+// Add puts files in the index, even if they are ignored.
+func (x *Index) Add(ctx context.Context, files []string) error {
+	if len(files) == 0 {
+		return nil
+	}
+	_, err := x.run(ctx, call{args: []string{"update-index", "--add", "--replace", "-z", "--stdin"}, stdin: join(files, "\x00")})
+	return err
+}
+
 func (x *Index) writeTree(ctx context.Context) (string, error) {
 	out, err := x.git(ctx, "write-tree")
 	return strings.TrimSpace(out), err

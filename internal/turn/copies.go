@@ -51,8 +51,8 @@ func stampCopies(ws *workspace.Workspace) stamps {
 	return files
 }
 
-// warnings tells of edits to the copies, which no snapshot shows.
-func (f stamps) warnings(ws *workspace.Workspace) []string {
+// edited returns the copies that have changed since, which no snapshot shows.
+func (f stamps) edited(ws *workspace.Workspace) []string {
 	var edited []string
 	for name, then := range f {
 		now, err := os.Lstat(filepath.Join(ws.Dir, name))
@@ -60,11 +60,8 @@ func (f stamps) warnings(ws *workspace.Workspace) []string {
 			edited = append(edited, name)
 		}
 	}
-	if len(edited) == 0 {
-		return nil
-	}
 	slices.Sort(edited)
-	return []string{"changes to your untracked files cannot land, and were dropped: " + text.Some(edited) + "; commit a file that agents should change"}
+	return edited
 }
 
 // mainCheckout returns the repository's main checkout if the user's is a linked

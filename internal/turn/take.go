@@ -29,6 +29,8 @@ func (l *Local) Turn(ctx context.Context, req Request, save func(Progress)) (Res
 		req.Conversation = req.Earlier.Conversation
 	} else if res.Warnings, err = l.prepareTurn(ctx, ws, req); err != nil {
 		return res, err
+	} else if err := ws.MarkStart(); err != nil {
+		return res, err
 	}
 	if here := (Conversation{req.Conversation.Conversation, req.Agent, ws.Name, l.Worker}); req.Conversation != here {
 		req.Conversation = Conversation{Agent: req.Agent, Workspace: ws.Name, Worker: l.Worker}
@@ -50,7 +52,11 @@ func (l *Local) Turn(ctx context.Context, req Request, save func(Progress)) (Res
 	if err != nil {
 		return res, err
 	}
-	res.Warnings = append(res.Warnings, copies.warnings(ws)...)
+	if edited := copies.edited(ws); len(edited) > 0 {
+		res.Lost = lossesOf(edited, UsersOwn)
+		res.Warnings = append(res.Warnings, "changes to your untracked files cannot land, and were dropped: "+text.Some(edited)+
+			"; commit a file that agents should change")
+	}
 	// The turn is paid for, so a signal must not lose it now.
 	if err := l.snapshot(context.WithoutCancel(ctx), ws, req, &res); err != nil {
 		return res, err
@@ -117,7 +123,18 @@ func (l *Local) converse(ctx context.Context, ws *workspace.Workspace, req Reque
 }
 
 func (l *Local) snapshot(ctx context.Context, ws *workspace.Workspace, req Request, res *Result) error {
+	writes := req.Role.Access == role.Write
+	if writes {
+		// The snapshot tells of a workspace that is gone.
+		if err := l.takeIgnored(ctx, ws, req, res); err != nil && !errors.Is(err, workspace.ErrGone) {
+			return err
+		}
+	}
 	snap, err := ws.Snapshot(ctx, l.Run+" "+req.Step)
+	res.Lost = append(res.Lost, lossesOf(snap.Dropped, InSubmodule)...)
+	if !writes {
+		res.Lost = nil
+	}
 	if len(snap.Dropped) > 0 {
 		res.Warnings = append(res.Warnings, "changes inside submodules cannot land, and were dropped: "+text.Some(snap.Dropped))
 	}
@@ -130,7 +147,7 @@ func (l *Local) snapshot(ctx context.Context, ws *workspace.Workspace, req Reque
 	case len(snap.Changes) == 0:
 		res.Commit = req.Commit
 		return nil
-	case req.Role.Access != role.Write:
+	case !writes:
 		res.Commit = req.Commit
 		res.Warnings = append(res.Warnings, "this role only reads, so its changes were dropped: "+text.Some(git.Paths(snap.Changes)))
 	default:

@@ -32,6 +32,11 @@ type Request struct {
 	Prompt, FollowUp string
 	Files            []File
 	Writes           []string
+	// Hints holds the plan's partial names of files, and Wording the task's own words.
+	Hints   []string `json:",omitempty"`
+	Wording string   `json:",omitempty"`
+	// Undecided holds the ignored files that the turn before this follow-up wrote.
+	Undecided []string `json:",omitempty"`
 
 	Commit string
 	// Holder names the lease. Turns with one holder share a workspace, and must
@@ -96,6 +101,11 @@ type Result struct {
 	Conversation Conversation
 	Usage        agent.Usage
 	Warnings     []string
+
+	// Forced names the files that Commit has although git ignores them, and Lost
+	// what it lacks. Both are empty for a role that only reads.
+	Forced []string `json:",omitempty"`
+	Lost   []Loss   `json:",omitempty"`
 }
 
 // CheckRequest asks for checks on a commit.

@@ -28,6 +28,9 @@ func (w *Workspace) checkout(ctx context.Context, commit string) error {
 	if _, err := w.repo.Tree(ctx, commit); err != nil {
 		return err
 	}
+	if err := w.included.remove(); err != nil {
+		return err
+	}
 	if w.clean == commit && w.indexHolds(commit) && w.Holds(commit) {
 		return errors.Join(w.removeCopies(), w.resetGit(ctx, commit))
 	}

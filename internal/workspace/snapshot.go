@@ -30,11 +30,11 @@ type Snapshot struct {
 	Dropped []string
 }
 
-// Snapshot commits the files as they are on disk, without ignored ones and
-// those that Copy brought, whatever was done with git meanwhile. A nested
-// repository loses its .git and counts as plain files. The commit is durable
-// but not pinned. Until the next Checkout, further snapshots have the same
-// parent.
+// Snapshot commits the files as they are on disk, whatever was done with git
+// meanwhile. It leaves out those that Copy brought, and ignored ones that Include
+// did not name. A nested repository loses its .git and counts as plain files. The
+// commit is durable but not pinned. Until the next Checkout, further snapshots
+// have the same parent.
 func (w *Workspace) Snapshot(ctx context.Context, message string) (Snapshot, error) {
 	snapshot, err := w.snapshot(ctx, message)
 	if err != nil {
@@ -103,8 +103,12 @@ func (w *Workspace) stage(ctx context.Context, parent string, layout git.Layout)
 	}
 	copied := w.copied.read()
 	copies := slices.DeleteFunc(slices.Clone(scan.Untracked), func(name string) bool { return !slices.Contains(copied, name) })
-	if len(scan.Changed) == 0 && len(scan.Untracked) == len(copies) {
+	included := w.includedFiles()
+	if len(scan.Changed) == 0 && len(scan.Untracked) == len(copies) && len(included) == 0 {
 		return w.repo.Tree(ctx, parent)
+	}
+	if err := w.index.Add(ctx, included); err != nil {
+		return "", err
 	}
 	if !slices.Contains(scan.Changed, ".gitmodules") {
 		if err := w.keepSubmodules(layout); err != nil {

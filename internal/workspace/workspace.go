@@ -27,6 +27,8 @@ type Workspace struct {
 	held       note   // the commit of the last Checkout that completed
 	left       note   // the snapshot that was last accounted for since
 	copied     note   // the paths that Copy has brought since
+	included   note   // the ignored paths that snapshots take since
+	started    note   // whose time is that of MarkStart
 	setup      note   // the setup stamp, then the folders that setup left
 	kept       note   // the ignored paths that are no leftovers
 	hooks      note   // the folder of hooks that setup installed
@@ -45,6 +47,7 @@ func newWorkspace(repo *git.Repo, name, home, dir string) *Workspace {
 		repo: repo, home: home, index: repo.Index(dir, in("index")), inner: map[string]*Workspace{},
 		indexFile: in("index"), held: note(in("held")), left: note(in("left")), copied: note(in("copied")), setup: note(in("setup")),
 		kept: note(in("kept")), hooks: note(in("hooks")), filled: note(in("filled")), innerHomes: in("submodules"),
+		included: note(in("included")), started: note(in("started")),
 	}
 }
 

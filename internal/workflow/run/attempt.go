@@ -83,6 +83,10 @@ func (t *task) implement() bool {
 	view := t.view()
 	writes := t.change.Scope(t.Files)
 	writes.Hints, writes.Approved = t.Hints, t.run.plan.Approved
+	writes.Wording = t.Title + "\n" + t.Description
+	if t.run.Quick { // the task is the whole request, and its title only the start of that
+		writes.Wording = t.run.Text
+	}
 	view.Writes, view.Commands = writes.All(), t.s.Commands(t.change.Commit)
 	reply := t.implementer.Turn(t.s, engine.Input[steps.Implementation]{
 		Prompt: prompts.Render("implement", view),
@@ -95,6 +99,7 @@ func (t *task) implement() bool {
 	}
 	t.claim = reply.Result
 	t.change.Take(reply.Commit, reply.Declared)
+	t.change.NoteLosses(reply.Lost)
 	t.describe()
 	t.log("implementer: " + t.claim.Summary)
 	return true
@@ -102,6 +107,10 @@ func (t *task) implement() bool {
 
 // check reports whether the change may go on to its reviews.
 func (t *task) check() bool {
+	if t.change.ThrownAway(t.s) {
+		t.log("none of its work can land")
+		return false
+	}
 	if !t.change.Resolved(t.s) {
 		t.log("conflict markers were left")
 		return false
@@ -114,6 +123,7 @@ func (t *task) check() bool {
 		return true
 	}
 	t.change.Evidence = steps.CheckEvidence(t.checks, "on the task's work")
+	t.change.Evidence = append(t.change.Evidence, t.change.LossEvidence(t.s, t.checks)...)
 	return false
 }
 

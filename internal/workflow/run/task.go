@@ -12,6 +12,7 @@ import (
 	"github.com/tewake/tewake/internal/land"
 	"github.com/tewake/tewake/internal/planfile"
 	"github.com/tewake/tewake/internal/role"
+	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/workflow/steps"
 )
 
@@ -129,6 +130,9 @@ func (t *task) landed(head string) outcome {
 	line := "landed; the branch is at " + git.Short(head)
 	if t.change.Commit == t.change.Stack.Base && len(inherited) == 0 {
 		line = "done; it changed nothing"
+	}
+	if t.change.Empty(t.s) {
+		t.s.Remark("task %s changed nothing. Its implementer says: %s", t.ID, text.Line(t.claim.Summary, 300))
 	}
 	t.end(journal.TaskDone, journal.Good, line)
 	return outcome{Landed: append(inherited, t.ID)}

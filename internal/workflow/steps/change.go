@@ -22,8 +22,9 @@ type Change struct {
 	// Evidence is why it last came back, until its author has taken a turn.
 	Evidence []Evidence
 
-	judges []*Judge // that have reviewed it
-	locks  []string // that were in conflict, and are still to be generated
+	judges []*Judge      // that have reviewed it
+	locks  []string      // that were in conflict, and are still to be generated
+	lost   []engine.Loss // what its author wrote in vain
 }
 
 // Begin starts a change on the head of the branch and the held changes below it.

@@ -72,6 +72,7 @@ func (m *Member[R]) Consult(s *engine.Scope, in engine.Input[R]) engine.Reply[R]
 		desk.Conversations = map[string]engine.Conversation{}
 	}
 	var declared []role.ExtraFile
+	var lost []engine.Loss
 	for round := 0; ; round++ {
 		in.Conversation, in.MayAsk = desk.Conversations[m.role.Name], round < maxQuestionRounds
 		if desk.gathering != nil {
@@ -84,6 +85,7 @@ func (m *Member[R]) Consult(s *engine.Scope, in engine.Input[R]) engine.Reply[R]
 			return reply
 		}
 		desk.Conversations[m.role.Name] = reply.Conversation
+		lost = append(lost, reply.Lost...)
 		if declared = append(declared, reply.Declared...); m.role.Talks {
 			desk.Inbox, desk.Outbox = nil, append(desk.Outbox, reply.Result.Common().Messages...)
 		}
@@ -97,7 +99,7 @@ func (m *Member[R]) Consult(s *engine.Scope, in engine.Input[R]) engine.Reply[R]
 			desk.gathering.questions, questions = questions, nil
 		}
 		if len(questions) == 0 {
-			reply.Declared = declared
+			reply.Declared, reply.Lost = declared, lost
 			return reply
 		}
 		desk.Decisions = append(desk.Decisions, ask(s, questions)...)

@@ -51,6 +51,7 @@ func (w *work) writes(c *steps.Change) engine.Writes {
 	}
 	writes := c.Scope(w.step.Files)
 	writes.Hints, writes.Approved = w.step.Hints, w.plan.Approved
+	writes.Wording = w.step.Title + "\n" + w.step.Description
 	for _, f := range w.declared {
 		writes.Also = text.Union(writes.Also, []string{f.Path})
 	}
@@ -107,6 +108,7 @@ func (w *work) takeTurn(s *engine.Scope, c *steps.Change, writes engine.Writes, 
 	})
 	if w.confer(s); !reply.Skipped {
 		c.Take(reply.Commit, reply.Declared)
+		c.NoteLosses(reply.Lost)
 		w.declared, w.edited = append(w.declared, reply.Declared...), true
 	}
 	return reply.Result, !reply.Skipped
@@ -114,7 +116,7 @@ func (w *work) takeTurn(s *engine.Scope, c *steps.Change, writes engine.Writes, 
 
 // check reports whether the change is green, or red as a step may be.
 func (w *work) check(s *engine.Scope, c *steps.Change) (check.Report, bool) {
-	if !c.Resolved(s) {
+	if c.ThrownAway(s) || !c.Resolved(s) {
 		return nil, false
 	}
 	checks := s.Check(engine.Checks{Commit: c.Commit, Since: c.Stack.Head})
@@ -122,7 +124,8 @@ func (w *work) check(s *engine.Scope, c *steps.Change) (check.Report, bool) {
 	if checks.Green() || w.claim.ExpectRed && w.awaited {
 		return checks, true
 	}
-	if c.Evidence = steps.CheckEvidence(checks, "on your work"); w.claim.ExpectRed {
+	c.Evidence = append(steps.CheckEvidence(checks, "on your work"), c.LossEvidence(s, checks)...)
+	if w.claim.ExpectRed {
 		c.Evidence = append(c.Evidence, steps.Evidence{Gist: prompts.Render("stranded", nil)})
 	}
 	return checks, false

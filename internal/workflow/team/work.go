@@ -7,6 +7,7 @@ import (
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/planfile"
 	"github.com/tewake/tewake/internal/role"
+	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/workflow/steps"
 )
 
@@ -39,6 +40,9 @@ func (w *work) complete(s *engine.Scope) journal.TaskState {
 		if reviewed && green {
 			w.Head = head
 			w.judge.Remark(s, w.title)
+			if w.step != nil && len(s.Changed(w.from, head)) == 0 {
+				s.Remark("step %s changed nothing. Its implementer says: %s", w.step.ID, text.Line(w.claim.Summary, 300))
+			}
 			return journal.TaskDone
 		}
 	}

@@ -1,0 +1,103 @@
+package toolchain
+
+import (
+	"bytes"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// What the files that git ignores are for. Most come from tools, but a broad rule
+// such as lib/ also catches source code.
+
+// Origin is what usually fills an ignored folder.
+type Origin int
+
+// The origins of a folder, from the least certain to the most.
+const (
+	UnknownOrigin Origin = iota
+	Built                // a build or a test run
+	Installed            // a package manager, or a tool's cache
+)
+
+var (
+	installedAnywhere = []string{".git", "node_modules", "bower_components", "__pycache__", "*.egg-info", ".tox", ".gradle", ".dart_tool"}
+	// These names mean what they say only at the top of a project: src/build may be code.
+	installedAtTop = []string{"vendor", "deps", "Pods", ".venv", "venv", ".bundle", ".yarn", ".cache"}
+	builtAtTop     = []string{"dist", "build", "_build", ".build", "target", "out", "bin", "obj", "coverage", "htmlcov", "tmp", "log", "logs"}
+	// installedMarks are files that tools put in the folders that they own.
+	installedMarks = []string{"CACHEDIR.TAG", "pyvenv.cfg", "conda-meta"}
+
+	byProducts   = []string{"*.log", "*.out", "*.tmp", "*.bak", "*.orig", "*.pid", "*.map", "*.tsbuildinfo", "*~", "coverage.*", "junit*.xml"}
+	privateNames = []string{"*.env", ".envrc", ".netrc", "*.key", "*.p12", "*.pfx", "*.tfvars", "*secret*", "*credential*"}
+)
+
+// OriginOf returns the most certain origin of an ignored folder and those above it.
+func OriginOf(files fs.FS, dir string) Origin {
+	if dir == "." {
+		return UnknownOrigin
+	}
+	return max(ownOrigin(files, dir), OriginOf(files, path.Dir(dir)))
+}
+
+func ownOrigin(files fs.FS, dir string) Origin {
+	has := func(name string) bool {
+		_, err := fs.Stat(files, path.Join(dir, name))
+		return err == nil
+	}
+	parent := path.Dir(dir)
+	atTop := func() bool { return parent == "." || IsProject(files, parent) }
+	switch {
+	case named(dir, installedAnywhere...), slices.ContainsFunc(installedMarks, has), named(dir, installedAtTop...) && atTop():
+		return Installed
+	case has("CMakeCache.txt"), named(dir, builtAtTop...) && atTop():
+		return Built
+	}
+	return UnknownOrigin
+}
+
+// IsProject reports whether dir holds the manifest of a package manager.
+func IsProject(files fs.FS, dir string) bool {
+	entries, _ := fs.ReadDir(files, dir) // what cannot be read is no project
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return IsManifest(entry.Name()) })
+}
+
+// IsManifest reports whether file says what a project depends on. Settings such
+// as .npmrc do not count, since a home folder has them too.
+func IsManifest(file string) bool {
+	return AffectsSetup(file) && !IsLockFile(file) && !strings.HasPrefix(path.Base(file), ".")
+}
+
+// LooksWritten reports whether an ignored file may be somebody's work: text that
+// is not hidden, and not named as the output of tools is.
+func LooksWritten(file string, content []byte) bool {
+	switch {
+	case strings.Contains("/"+file, "/."), named(file, byProducts...), IsLockFile(file):
+		return false
+	case !utf8.Valid(content), bytes.IndexByte(content, 0) >= 0:
+		return false
+	case len(content) == 0: // such as a stamp, or else Python's __init__.py
+		return isCode(file)
+	}
+	return path.Ext(file) != "" || bytes.HasPrefix(content, []byte("#!"))
+}
+
+// LooksPrivate reports whether an ignored file has the name of one for
+// credentials, or holds a likely credential.
+func LooksPrivate(file string, content []byte) bool {
+	if mayBeEnvFile(file) || named(file, privateNames...) && !isCode(file) {
+		return true
+	}
+	for line := range strings.Lines(string(content)) {
+		if secretIn(line) != "" {
+			return true
+		}
+	}
+	return false
+}
+
+func isCode(file string) bool {
+	return slices.Contains(sourceExtensions, path.Ext(file)) || path.Ext(file) == ".go"
+}
