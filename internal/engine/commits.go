@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"io"
 	"io/fs"
 
@@ -20,6 +21,15 @@ func (s *Scope) Files(commit string) fs.FS {
 	files, err := s.x.Repo.Files(s.x.ctx, commit)
 	s.must(err)
 	return files
+}
+
+// FileContent returns a file of a commit, or nothing if it has no such file.
+func (s *Scope) FileContent(commit, path string) []byte {
+	content, err := fs.ReadFile(s.Files(commit), path)
+	if !errors.Is(err, fs.ErrNotExist) {
+		s.must(err)
+	}
+	return content
 }
 
 // Paths returns the path of every file of a commit.

@@ -22,15 +22,15 @@ type Change struct {
 	// Evidence is why it last came back, until its author has taken a turn.
 	Evidence []Evidence
 
-	judges []*Judge      // that have reviewed it
-	locks  []string      // that were in conflict, and are still to be generated
-	lost   []engine.Loss // what its author wrote in vain
+	judges []*Judge       // that have reviewed it
+	locks  []lockConflict // that were in conflict, and are still to be generated
+	lost   []engine.Loss  // what its author wrote in vain
 }
 
 // Begin starts a change on the head of the branch and the held changes below it.
 func Begin(s *engine.Scope, id string, below []land.Change) *Change {
 	c := &Change{ID: id}
-	c.standOn(s, s.Stack(below, nil))
+	c.standOn(s, below, nil)
 	return c
 }
 
@@ -38,7 +38,7 @@ func Begin(s *engine.Scope, id string, below []land.Change) *Change {
 func Continue(s *engine.Scope, held []land.Change, declared []role.ExtraFile) *Change {
 	own := held[len(held)-1]
 	c := &Change{ID: own.ID, Message: own.Message, Declared: declared}
-	c.standOn(s, s.Stack(held[:len(held)-1], &own))
+	c.standOn(s, held[:len(held)-1], &own)
 	return c
 }
 
@@ -46,7 +46,7 @@ func Continue(s *engine.Scope, held []land.Change, declared []role.ExtraFile) *C
 // difference to apply.
 func Merging(s *engine.Scope, message, merges string, theirs engine.Range) *Change {
 	c := &Change{ID: s.NewID("merge"), Message: message, Merges: merges}
-	c.standOn(s, s.Stack(nil, &land.Change{ID: c.ID, Message: message, Base: theirs.From, Commit: theirs.To}))
+	c.standOn(s, nil, &land.Change{ID: c.ID, Message: message, Base: theirs.From, Commit: theirs.To})
 	return c
 }
 
@@ -57,7 +57,14 @@ func (c *Change) conflict(paths []string) Evidence {
 	return Evidence{Gist: requests.Render("conflict", paths)}
 }
 
-func (c *Change) standOn(s *engine.Scope, stack land.Stack) {
+// standOn puts the change on the branch and the held changes below it. work is
+// what it has so far, if anything.
+func (c *Change) standOn(s *engine.Scope, below []land.Change, work *land.Change) {
+	stack := s.Stack(below, work)
+	merged := slices.DeleteFunc(slices.Clone(below), func(held land.Change) bool { return !slices.Contains(stack.Carries, held.ID) })
+	if work != nil {
+		merged = append(merged, *work)
+	}
 	// Markers that an earlier conflict left are still to be resolved.
 	stack.Conflicts = text.Union(stack.Conflicts, s.Unresolved(stack.Tip, c.Stack.Conflicts))
 	own := c.Commit
@@ -65,7 +72,8 @@ func (c *Change) standOn(s *engine.Scope, stack land.Stack) {
 	for _, j := range c.judges {
 		j.Rebased(stack.Tip)
 	}
-	if c.setLocksAside(s, own); len(c.Stack.Conflicts) > 0 {
+	c.setLocksAside(s, merged, own)
+	if len(c.Stack.Conflicts) > 0 {
 		s.Say(journal.Warn, "merge conflict in %s", text.Some(c.Stack.Conflicts))
 		c.Evidence = append(c.Evidence, c.conflict(c.Stack.Conflicts))
 	} else {
@@ -99,7 +107,7 @@ func (c *Change) Changes() []land.Change {
 // Rebase moves the change onto the branch as it is now.
 func (c *Change) Rebase(s *engine.Scope) {
 	changes := c.Changes()
-	c.standOn(s, s.Stack(c.Stack.Below, &changes[len(changes)-1]))
+	c.standOn(s, c.Stack.Below, &changes[len(changes)-1])
 }
 
 // Land sends the change through the merge queue. If it comes back, it is rebased
