@@ -21,7 +21,7 @@ func HasCode(files fs.FS) (found bool) {
 		case err != nil || hidden && !entry.IsDir():
 		case hidden:
 			return fs.SkipDir
-		case !entry.IsDir() && isCode(files, name):
+		case !entry.IsDir() && holdsCode(files, name):
 			found = true
 			return fs.SkipAll
 		}
@@ -30,7 +30,7 @@ func HasCode(files fs.FS) (found bool) {
 	return found
 }
 
-func isCode(files fs.FS, name string) bool {
+func holdsCode(files fs.FS, name string) bool {
 	if ext := strings.ToLower(path.Ext(name)); ext != "" {
 		return !slices.Contains(notCode, ext)
 	}
