@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // A layer is a virtualenv that holds no packages at first, and finds those of the
@@ -39,7 +40,8 @@ func (l layer) write(parent, name string, ws Workspace) error {
 
 	mark, _ := root.ReadFile(path.Join(name, layerMark)) // a new layer has none
 	digest, commit, _ := strings.Cut(string(mark), " ")
-	if digest != l.digest() || commit != ws.Commit && !ws.SetUp {
+	isNew := digest != l.digest() || commit != ws.Commit && !ws.SetUp
+	if isNew {
 		commit = ws.Commit
 		if err := root.RemoveAll(name); err != nil {
 			return err
@@ -62,7 +64,16 @@ func (l layer) write(parent, name string, ws Workspace) error {
 		// Python reads these files in the order of their names, so what is installed into the layer comes first.
 		{path.Join(l.Library, "zzz_tewake.pth"), l.pathFile(), 0o644},
 	}
-	return writeFiles(dir, append(files, l.missingPrograms(dir)...))
+	files = append(files, l.missingPrograms(dir)...)
+	if err := writeFiles(dir, files); err != nil || !isNew {
+		return err
+	}
+	// A Makefile's rule for the virtualenv must find it out of date, as in a fresh clone.
+	longAgo := time.Unix(1, 0)
+	for _, f := range files {
+		err = errors.Join(err, root.Chtimes(path.Join(name, f.name), longAgo, longAgo))
+	}
+	return errors.Join(err, root.Chtimes(name, longAgo, longAgo))
 }
 
 // names returns what the interpreter is called: python, python3 and such as python3.12.

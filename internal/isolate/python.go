@@ -202,6 +202,7 @@ func (p *userPython) provide(env *variables, ws Workspace, layout git.Layout, l 
 		env.set("POETRY_VIRTUALENVS_IN_PROJECT", "true")
 	default:
 		env.set("VIRTUAL_ENV", samePlace)
+		env.set("UV_VENV_CLEAR", "1") // so that a set-up may make its own there
 		return samePlace, l.write(ws.Dir, at.name, ws)
 	}
 	return apart, l.write(ws.Private, "python", ws)
