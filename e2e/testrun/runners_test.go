@@ -5,7 +5,8 @@
 // Each file of testdata is a project, with commands at its top:
 //
 //	use PROGRAM...   the project needs these
-//	slow             it runs only under `scripts/e2e -all`
+//	slow             what follows runs only under `scripts/e2e -all`
+//	uncached         what follows runs with testrun.Uncached
 //	report PATTERN   the report of the commands that follow
 //	$ LINE           a check, followed by what is expected of it:
 //	  passed 2, skipped 0[, partial]   or: nil
@@ -13,7 +14,7 @@
 //	  log PART OF THE LOG
 //	  nolog WHAT IS NOT IN THE LOG
 //
-// Each check also runs unwatched, and must exit the same way.
+// A check that got hooks also runs unwatched, and must exit the same way.
 package testrun_test
 
 import (
@@ -24,6 +25,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -78,6 +80,7 @@ func newProject(t *testing.T, archive *txtar.Archive) *project {
 		"PATH=" + p.bin + ":/usr/bin:/bin", "HOME=" + t.TempDir(), "CI=true", "NO_COLOR=1",
 		"GOCACHE=" + strings.TrimSpace(string(cache)), "GOPROXY=off", "GOTOOLCHAIN=local",
 		"npm_config_offline=true", "npm_config_update_notifier=false", "UV_OFFLINE=1", "DENO_NO_UPDATE_CHECK=1",
+		"COMPOSER_DISABLE_NETWORK=1", "COMPOSER_ALLOW_SUPERUSER=1",
 	}
 	return p
 }
@@ -95,6 +98,8 @@ func (p *project) play(line string) {
 			p.expectNoOtherFailures()
 			p.t.Skip("the rest runs under scripts/e2e -all")
 		}
+	case "uncached":
+		p.env = testrun.Uncached(p.env)
 	case "report":
 		p.spec.Report = rest
 	case "$":
@@ -136,11 +141,12 @@ func (p *project) use(program string) {
 		installed = []string{path}
 	}
 	must(p.t, os.Symlink(installed[0], filepath.Join(p.bin, program)))
+	if program == "java" {
+		p.env = append(p.env, "JAVA_HOME="+filepath.Join(tools, "java", "lib", "jvm"), "GRADLE_USER_HOME="+p.t.TempDir())
+	}
 }
 
 func (p *project) watch() {
-	plainCode := p.run(p.spec.Run, p.env, io.Discard)
-
 	scratch := filepath.Join(p.t.TempDir(), "it's scratch")
 	must(p.t, os.Mkdir(scratch, 0o700))
 	watcher, err := testrun.Watch(p.spec, p.root, scratch, p.env)
@@ -153,7 +159,10 @@ func (p *project) watch() {
 	p.failed = 0
 	p.tests, err = watcher.Tests()
 	p.expect(err == nil, "%v", err)
-	p.expect(code == plainCode, "it exits with %d, and with %d unwatched", code, plainCode)
+	if watcher.Line != p.spec.Run || !slices.Equal(watcher.Env, p.env) {
+		plainCode := p.run(p.spec.Run, p.env, io.Discard)
+		p.expect(code == plainCode, "it exits with %d, and with %d unwatched", code, plainCode)
+	}
 	p.expect(!strings.Contains(p.log, "tewake"), "the log shows the hooks")
 }
 

@@ -85,9 +85,12 @@ func (r reporter) fits(files fs.FS, s step) bool {
 	return !strings.Contains(told, unknown) && !slices.ContainsFunc(r.never, func(text string) bool { return strings.Contains(told, text) })
 }
 
-// crashes holds what Maven and Gradle say when the process that runs the tests
-// has died. Their reports then hold only the tests before that.
-var crashes = []string{"The forked VM terminated", "There was a timeout in the fork", "finished with non-zero exit value"}
+// crashes holds what a reporter prints about a crash that it leaves out of its report.
+var crashes = []string{
+	"The forked VM terminated", "There was a timeout in the fork", // Maven
+	"finished with non-zero exit value", // Gradle
+	"(uncaught error)",                  // Deno
+}
 
 // A crashFinder looks for crashes in what is written to it.
 type crashFinder struct {
