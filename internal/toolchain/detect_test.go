@@ -126,6 +126,7 @@ func TestOnlyCommandsThatRunNeedTheirPrograms(t *testing.T) {
 func TestFormatters(t *testing.T) {
 	const (
 		prettier = `{"devDependencies": {"prettier": "3"}}`
+		biome    = `{"devDependencies": {"@biomejs/biome": "2"}}`
 		workflow = ".github/workflows/ci.yml"
 	)
 	for _, tc := range []struct {
@@ -144,7 +145,7 @@ func TestFormatters(t *testing.T) {
 		{files{"package.json": prettier, ".prettierrc": ""}, "a.js", "node_modules/.bin/prettier --write --ignore-unknown"},
 		{files{"package.json": prettier, ".prettierrc": ""}, "README.md", ""},
 		{files{"package.json": prettier, ".prettierrc": ""}, "test/fixtures/a.js", ""},
-		{files{"package.json": `{"devDependencies": {"@biomejs/biome": "2"}}`, "biome.json": ""}, "a.ts", "node_modules/.bin/biome format --write --no-errors-on-unmatched"},
+		{files{"package.json": biome, "biome.json": ""}, "a.ts", "node_modules/.bin/biome format --write --no-errors-on-unmatched"},
 		{files{"deno.json": "{}"}, "a.ts", ""},
 		{files{"deno.json": `{"fmt": {}}`}, "a.ts", "deno fmt --permit-no-files"},
 		{files{"mix.exs": "", ".formatter.exs": ""}, "lib/a/b.ex", "mix format"},
@@ -185,7 +186,7 @@ func TestSetupFiles(t *testing.T) {
 	for file, want := range map[string][2]bool{
 		"go.sum": {true, true}, "web/pnpm-lock.yaml": {true, true}, "a/b/Cargo.lock": {true, true},
 		"go.mod": {false, true}, "web/package.json": {false, true}, "requirements-dev.txt": {false, true}, "requirements/ci.txt": {false, true},
-		"main.go": {}, "my.lock": {}, "go.sum/notes.txt": {},
+		"a.gemspec": {false, true}, "main.go": {}, "my.lock": {}, "go.sum/notes.txt": {},
 	} {
 		if got := [2]bool{IsLockFile(file), AffectsSetup(file)}; got != want {
 			t.Errorf("%s: lock file, affects set-up = %v", file, got)

@@ -18,7 +18,7 @@ var manifests = []string{
 	"package.json", "pnpm-workspace.yaml", ".npmrc", ".yarnrc", ".yarnrc.yml", ".pnpmfile.cjs", "bunfig.toml", "deno.json",
 	"go.mod", "go.work", "Cargo.toml", "pyproject.toml", "uv.toml", "poetry.toml", "setup.py", "setup.cfg", "Pipfile",
 	"*requirements*.txt", ".python-version", "Gemfile", "composer.json", "mix.exs", "pubspec.yaml", "Podfile",
-	"Package.swift", "pom.xml", "build.gradle", "build.gradle.kts",
+	"*.gemspec", "Package.swift", "pom.xml", "build.gradle", "build.gradle.kts",
 }
 
 // IsLockFile reports whether file, at any depth, is one that a package manager

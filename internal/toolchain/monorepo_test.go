@@ -114,14 +114,20 @@ func TestAChangeTakesNoCheckAway(t *testing.T) {
 		{files{"a/go.mod": ""}, files{"b/go.mod": ""}, "test:a=; test:b=go test ./..."},
 		{files{"go.mod": ""}, files{"go.mod": "", "package.json": tested}, "test=go test ./...; test-node=npm run test"},
 		{files{"Cargo.toml": ""}, files{"Cargo.toml": "[workspace]"}, "test=cargo test --workspace"},
-		{files{"Cargo.toml": "[workspace]"}, files{"Cargo.toml": "[workspace]\ndefault-members = []"}, "test=cargo test --workspace; test-cargo=cargo test"},
+		{
+			files{"Cargo.toml": "[workspace]"}, files{"Cargo.toml": "[workspace]\ndefault-members = []"},
+			"test=cargo test --workspace; test-cargo=cargo test",
+		},
 		{files{"go.mod": ""}, files{"go.mod": "", "Makefile": "test:\n\ttrue\n"}, "test=go test ./...; test-tasks=make test"},
 		{files{"go.mod": "", "Makefile": "test:\n\t./all\n"}, files{"go.mod": ""}, "test=make test; test-go=go test ./..."},
 		{
 			files{"go.mod": "", "a/package.json": "{}", "a/b.test.js": ""}, files{"go.mod": "", "a/package.json": tested, "a/b.test.js": ""},
 			"test=go test ./...; test:a=npm run test",
 		},
-		{files{"go.mod": "", "a/package.json": "{}", "a/b.test.js": ""}, files{"go.mod": "", "a/package.json": "{}"}, "test=go test ./...; test:a=" + unknownTests.Run},
+		{
+			files{"go.mod": "", "a/package.json": "{}", "a/b.test.js": ""}, files{"go.mod": "", "a/package.json": "{}"},
+			"test=go test ./...; test:a=" + unknownTests.Run,
+		},
 	} {
 		if got := describe(check.Suite{Checks: extended(tc.before, tc.after)}); got != tc.want {
 			t.Errorf("%v to %v:\n got %s\nwant %s", tc.before, tc.after, got, tc.want)

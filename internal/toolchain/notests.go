@@ -67,7 +67,7 @@ var emptyRuns = sync.OnceValue(func() map[string][]emptyRun {
 			{exits: []int{0}, says: re(`^ok \| 0 passed \| 0 failed`), never: re(`^running [1-9]`)},
 			{exits: []int{1}, says: re(`^error: No (test modules|target files) found`), only: re(`^$`)},
 		},
-		runnerMix:   {{exits: []int{0}, says: re(`^There are no tests to run$|^0 (tests, 0 )?failures$`), never: re(`\b[1-9]\d* (doc)?tests?,|^Result: [1-9]`)}},
+		runnerMix:   {{exits: []int{0}, says: re(`^There are no tests to run$|^0 (tests, 0 )?failures$`), never: re(`\b[1-9]\d* (doc)?tests?,`)}},
 		runnerSwift: {{exits: []int{0}, says: re(`^Executed 0 tests|Test run with 0 tests`), never: re(`^Executed [1-9]|Test run with [1-9]`)}},
 	}
 })
