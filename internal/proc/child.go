@@ -67,9 +67,6 @@ func command(c Command, mark string) (*exec.Cmd, error) {
 	if env == nil {
 		env = Environ()
 	}
-	if reason := Getenv(env, BrokenVar); reason != "" {
-		return nil, errors.New(reason)
-	}
 	path, err := LookPath(c.Args[0], env)
 	if err != nil {
 		return nil, err

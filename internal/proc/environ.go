@@ -37,14 +37,10 @@ func Getenv(env []string, name string) string {
 	return ""
 }
 
-// Entries with these names are for this package. A child does not get them.
-const (
-	// OwnPathVar holds the folders in which tewake finds the programs that it starts
-	// itself, in place of an earlier PATH that leads into a workspace.
-	OwnPathVar = "TEWAKE_OWN_PATH"
-	// BrokenVar says why an environment could not be made. Nothing starts with it.
-	BrokenVar = "TEWAKE_BROKEN_ENVIRONMENT"
-)
+// OwnPathVar names an entry that a child does not get. It holds the folders in which
+// tewake finds the programs that it starts itself, in place of an earlier PATH that
+// leads into a workspace.
+const OwnPathVar = "TEWAKE_OWN_PATH"
 
 // LookPath finds program on env's PATH, or on tewake's if env has none.
 // Relative entries are skipped: they would run a file of the workspace.

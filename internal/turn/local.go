@@ -76,12 +76,9 @@ func (l *Local) Close() error {
 }
 
 // env returns the environment of a process in ws, which leads to no other copy of the project.
-func (l *Local) env(ws *workspace.Workspace, more ...string) []string {
-	env, err := Environment(context.Background(), l.isolator, ws)
-	if err != nil {
-		return []string{proc.BrokenVar + "=" + err.Error()}
-	}
-	return slices.Concat(env, []string{proc.OwnPathVar + "=" + os.Getenv("PATH")}, more)
+func (l *Local) env(ctx context.Context, ws *workspace.Workspace, more ...string) ([]string, error) {
+	env, err := Environment(ctx, l.isolator, ws)
+	return slices.Concat(env, []string{proc.OwnPathVar + "=" + os.Getenv("PATH")}, more), err
 }
 
 // Environment returns what isolator makes of the user's environment for ws as it is now.

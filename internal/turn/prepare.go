@@ -54,7 +54,11 @@ func (l *Local) checkout(ctx context.Context, ws *workspace.Workspace, commit st
 		if err != nil {
 			return "", err
 		}
-		stamp = text.Digest(append([]string{read}, p.Setup...)...)
+		python, err := l.isolator.PythonDigest(ctx, commit)
+		if err != nil {
+			return "", err
+		}
+		stamp = text.Digest(append([]string{read, python}, p.Setup...)...)
 	}
 	if err := ws.Checkout(ctx, commit); err != nil {
 		return "", err

@@ -21,7 +21,11 @@ import (
 // shell runs a command of the project's in ws, with its output in the log of that
 // name. args become the script's "$@".
 func (l *Local) shell(ctx context.Context, ws *workspace.Workspace, logName string, spec check.Spec, timeout time.Duration, args ...string) (check.Result, error) {
-	command := proc.Command{Args: shellArgs(spec.Run, args...), Env: l.env(ws, "CI=true"), Timeout: timeout}
+	env, err := l.env(ctx, ws, "CI=true")
+	if err != nil {
+		return check.Result{}, err
+	}
+	command := proc.Command{Args: shellArgs(spec.Run, args...), Env: env, Timeout: timeout}
 	return l.inWorkspace(ctx, ws, logName, spec, command, nil)
 }
 
@@ -31,7 +35,10 @@ func (l *Local) runCheck(ctx context.Context, ws *workspace.Workspace, logName s
 	if err := ws.ResetFolders(); err != nil {
 		return check.Result{}, err
 	}
-	env := l.env(ws, "CI=true")
+	env, err := l.env(ctx, ws, "CI=true")
+	if err != nil {
+		return check.Result{}, err
+	}
 	if uncached {
 		env = testrun.Uncached(env)
 	}

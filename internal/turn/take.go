@@ -86,6 +86,10 @@ func (l *Local) converse(ctx context.Context, ws *workspace.Workspace, req Reque
 	if _, err := fmt.Fprintf(transcript, "> %s\n", strings.ReplaceAll(strings.TrimSpace(prompt), "\n", "\n> ")); err != nil {
 		return fmt.Errorf("write a transcript: %w", err)
 	}
+	env, err := l.env(ctx, ws)
+	if err != nil {
+		return err
+	}
 
 	ws.Touch()
 	response, err := player.Run(ctx, agent.Request{
@@ -94,7 +98,7 @@ func (l *Local) converse(ctx context.Context, ws *workspace.Workspace, req Reque
 		System: req.Role.Instructions, Prompt: prompt, Schema: req.Schema,
 		Dir: ws.Dir, Inputs: ws.Inputs, Scratch: ws.Scratch, Checkout: l.Repo.Root, MainCheckout: l.mainCheckout(),
 		Conversation: req.Conversation.Conversation, Submit: slot.Endpoint,
-		Procs: l.Procs, Env: l.env(ws), Timeout: req.Timeout, Idle: req.Idle, Transcript: transcript,
+		Procs: l.Procs, Env: env, Timeout: req.Timeout, Idle: req.Idle, Transcript: transcript,
 		Began: func(c agent.Conversation) { began(Conversation{c, req.Agent, ws.Name, l.Worker}) },
 	})
 	response = response.Bounded()
