@@ -100,5 +100,16 @@ func (l Layout) Has(path string) bool {
 	return ok
 }
 
+// Files returns the paths of the files that match.
+func (l Layout) Files(match func(path string) bool) []string {
+	var paths []string
+	for _, e := range l.entries {
+		if !e.isFolder() && match(e.path) {
+			paths = append(paths, e.path)
+		}
+	}
+	return paths
+}
+
 // Empty reports whether the commit has no file at all.
 func (l Layout) Empty() bool { return len(l.entries) == 0 }

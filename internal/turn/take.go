@@ -133,6 +133,11 @@ func (l *Local) snapshot(ctx context.Context, ws *workspace.Workspace, req Reque
 		if err := l.takeIgnored(ctx, ws, req, res); err != nil && !errors.Is(err, workspace.ErrGone) {
 			return err
 		}
+		edited, err := ws.EditedSiblings(ctx)
+		if err != nil {
+			return err
+		}
+		res.Lost = append(res.Lost, lossesOf(edited, InSibling)...)
 	}
 	snap, err := ws.Snapshot(ctx, l.Run+" "+req.Step)
 	res.Lost = append(res.Lost, lossesOf(snap.Dropped, InSubmodule)...)

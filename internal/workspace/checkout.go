@@ -13,10 +13,14 @@ import (
 // ignores, and with a new .git whose HEAD is commit. So it does with each
 // submodule that the user has. What Copy brought is removed. Files that are
 // right already keep their times, and a workspace that is beyond repair is
-// built again. It starts no process if the workspace is known to be clean at
-// commit.
+// built again. Beside Dir it leaves a copy of each of the project's Siblings. It
+// starts no process if the workspace is known to be clean at commit.
 func (w *Workspace) Checkout(ctx context.Context, commit string) error {
-	if err := w.checkout(ctx, commit); err != nil {
+	err := w.checkout(ctx, commit)
+	if err == nil {
+		err = w.placeSiblings(ctx, commit)
+	}
+	if err != nil {
 		w.forget()
 		return fmt.Errorf("check out in workspace %s: %w", w.Name, err)
 	}

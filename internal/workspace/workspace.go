@@ -33,11 +33,13 @@ type Workspace struct {
 	kept       note   // the ignored paths that are no leftovers
 	hooks      note   // the folder of hooks that setup installed
 	filled     note   // the submodules that may have files in them
+	siblings   note   // the entries of home that hold copies of siblings
 	innerHomes string // a folder with the home of each
 
 	// What only this process knows.
-	clean   string     // the commit that the files are at; "" once anything may have run
-	indexed indexState // what the private index holds
+	clean     string     // the commit that the files are at; "" once anything may have run
+	indexed   indexState // what the private index holds
+	manifests []string   // the files that may name siblings; nil until they are needed
 }
 
 func newWorkspace(repo *git.Repo, name, home, dir string) *Workspace {
@@ -47,7 +49,7 @@ func newWorkspace(repo *git.Repo, name, home, dir string) *Workspace {
 		repo: repo, home: home, index: repo.Index(dir, in("index")), inner: map[string]*Workspace{},
 		indexFile: in("index"), held: note(in("held")), left: note(in("left")), copied: note(in("copied")), setup: note(in("setup")),
 		kept: note(in("kept")), hooks: note(in("hooks")), filled: note(in("filled")), innerHomes: in("submodules"),
-		included: note(in("included")), started: note(in("started")),
+		included: note(in("included")), started: note(in("started")), siblings: note(in("siblings")),
 	}
 }
 
@@ -55,7 +57,7 @@ func newWorkspace(repo *git.Repo, name, home, dir string) *Workspace {
 // Checkout looks at the files, unless a Snapshot has done so.
 func (w *Workspace) Touch() { w.clean = "" }
 
-func (w *Workspace) forget() { w.clean, w.indexed = "", indexState{} }
+func (w *Workspace) forget() { w.clean, w.indexed, w.manifests = "", indexState{}, nil }
 
 // Holds reports whether the last Checkout that completed, in any process, was
 // of commit, and the folder is still there. It may hold edits.
