@@ -31,7 +31,7 @@ var (
 	installedMarks = []string{"CACHEDIR.TAG", "pyvenv.cfg", "conda-meta"}
 
 	byProducts   = []string{"*.log", "*.out", "*.tmp", "*.bak", "*.orig", "*.pid", "*.map", "*.tsbuildinfo", "*~", "coverage.*", "junit*.xml"}
-	privateNames = []string{"*.env", ".envrc", ".netrc", "*.key", "*.p12", "*.pfx", "*.tfvars", "*secret*", "*credential*"}
+	privateNames = []string{".netrc", "*.key", "*.p12", "*.pfx", "*.tfvars", "*secret*", "*credential*"}
 )
 
 // OriginOf returns the most certain origin of an ignored folder and those above it.
@@ -74,7 +74,7 @@ func IsManifest(file string) bool {
 // is not hidden, and not named as the output of tools is.
 func LooksWritten(file string, content []byte) bool {
 	switch {
-	case strings.Contains("/"+file, "/."), named(file, byProducts...), IsLockFile(file):
+	case strings.Contains("/"+file, "/."), IsByProduct(file), IsLockFile(file):
 		return false
 	case !utf8.Valid(content), bytes.IndexByte(content, 0) >= 0:
 		return false
@@ -84,10 +84,22 @@ func LooksWritten(file string, content []byte) bool {
 	return path.Ext(file) != "" || bytes.HasPrefix(content, []byte("#!"))
 }
 
+// IsByProduct reports whether file is named as logs and the like are.
+func IsByProduct(file string) bool { return named(file, byProducts...) }
+
+// HoldsDependencies reports whether a folder of the origin Installed is a package
+// manager's, and not a cache.
+func HoldsDependencies(dir string) bool {
+	return named(dir, "node_modules", "bower_components", "vendor", "deps", "Pods", ".venv", "venv")
+}
+
+// MayBeEnvFile reports whether file is named as those are that set environment variables.
+func MayBeEnvFile(file string) bool { return mayBeEnvFile(file) || named(file, "*.env", ".envrc") }
+
 // LooksPrivate reports whether an ignored file has the name of one for
 // credentials, or holds a likely credential.
 func LooksPrivate(file string, content []byte) bool {
-	if mayBeEnvFile(file) || named(file, privateNames...) && !isCode(file) {
+	if MayBeEnvFile(file) || named(file, privateNames...) && !isCode(file) {
 		return true
 	}
 	for line := range strings.Lines(string(content)) {
