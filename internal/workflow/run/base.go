@@ -26,6 +26,12 @@ type baseline struct {
 	Choice   string       `json:"choice,omitempty"`
 }
 
+type redBaseView struct {
+	Failures check.Report
+	// Differences holds what may make the checks fail only in a workspace.
+	Differences []string
+}
+
 func checkBase(s *engine.Scope, ahead string) baseline {
 	for {
 		// Until the user has chosen, mending the configuration is a way out too.
@@ -37,8 +43,13 @@ func checkBase(s *engine.Scope, ahead string) baseline {
 		if report.Green() {
 			return base
 		}
+		view := redBaseView{Failures: base.Failures, Differences: s.Differences(base.Failures)}
+		options := OnRedOptions()
+		if len(view.Differences) > 0 {
+			slices.Reverse(options) // views offer the first, and that must not be fix
+		}
 		base.Choice = s.Ask(engine.Question{Ahead: ahead, About: suite, Question: journal.Question{
-			Kind: journal.RedBase, Options: OnRedOptions(), Text: prompts.Render("red-base", base.Failures),
+			Kind: journal.RedBase, Options: options, Text: prompts.Render("red-base", view),
 		}}).Option
 		switch base.Choice {
 		case Tolerate:
