@@ -28,6 +28,7 @@ type goReader struct {
 	print    func(string)
 	modules  *goModules
 	verbose  bool // the user asked for the output of tests that pass
+	reported bool // there has been an event
 	packages map[string]*goPackage
 	builds   map[string]string // the beginning of what the compiler said, by import path
 	other    clip              // lines that are not events
@@ -76,6 +77,7 @@ func (g *goReader) line(s string) {
 		g.plainLine(s)
 		return
 	}
+	g.reported = true
 	if g.verbose {
 		g.print(event.Output)
 	}
@@ -244,6 +246,10 @@ func (g *goReader) test(pkg, name, message string) check.Test {
 func (g *goReader) end(code int) {
 	for _, name := range slices.Sorted(maps.Keys(g.packages)) {
 		g.packageFailed(name, "")
+	}
+	// A wrapper in go's place may have run tests without saying so.
+	if !g.reported {
+		g.run.tally.Partial = true
 	}
 	// go exits with 1 when tests fail, and otherwise when it is stopped or misused.
 	if code != 0 && (code != 1 || len(g.run.tally.Failed) == 0) {
