@@ -95,10 +95,8 @@ func (r *stepReader) makeTarget(sh shell, m *makefile, target string, built map[
 
 // expand replaces references to variables, and "$$" with a zero byte.
 func (m *makefile) expand(s string) string {
+	room := maxLine // variables may refer to themselves
 	for range 10 {
-		if len(s) > maxLine {
-			break
-		}
 		if !strings.Contains(s, "$") {
 			return s
 		}
@@ -106,10 +104,12 @@ func (m *makefile) expand(s string) string {
 			if reference == "$$" {
 				return "\x00"
 			}
-			if value, ok := m.variables[strings.Trim(reference, "$(){}")]; ok {
-				return value
+			value, ok := m.variables[strings.Trim(reference, "$(){}")]
+			room -= len(value)
+			if !ok || room < 0 {
+				return unknown
 			}
-			return unknown
+			return value
 		})
 	}
 	return unknown
