@@ -64,6 +64,9 @@ func (a *App) litterOf(ctx context.Context, r *journal.Run, l *Litter) error {
 	if edited, err := a.hasEdits(ctx, r); err != nil || edited || a.unvisited(r) != nil {
 		return err
 	}
+	if edited, err := a.hasIgnoredEdits(ctx, r); err != nil || edited {
+		return err
+	}
 	l.opened = append(l.opened, r.ID)
 	if _, err := os.Stat(r.LogDir()); err == nil {
 		l.Transcripts = append(l.Transcripts, r.ID)

@@ -28,6 +28,9 @@ func (a *App) edits(ctx context.Context, r *journal.Run, v visited) (none engine
 			return none, err
 		}
 	}
+	if err := ws.IncludeStaged(ctx); err != nil && !errors.Is(err, workspace.ErrGone) {
+		return none, err
+	}
 	snap, err := ws.Snapshot(ctx, "the user's edits")
 	if errors.Is(err, workspace.ErrGone) {
 		return none, nil
@@ -67,6 +70,9 @@ func (a *App) handOver(ctx context.Context, r *journal.Run, retry bool, which fu
 	for _, v := range visits {
 		if !which(v) {
 			continue
+		}
+		if err := a.warnOfIgnoredEdits(ctx, v); err != nil {
+			return err
 		}
 		edits, err := a.edits(ctx, r, v)
 		if err == nil && edits.To != "" {

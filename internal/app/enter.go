@@ -143,5 +143,5 @@ func (v *Visit) checkOut(ctx context.Context, cast cast, pool *workspace.Pool, w
 	for _, warning := range warnings {
 		a.Progress(journal.Event{At: time.Now(), Level: journal.Warn, Text: warning})
 	}
-	return errors.Join(err, local.Close())
+	return errors.Join(err, ws.MarkStart(), local.Close())
 }

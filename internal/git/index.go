@@ -132,6 +132,12 @@ func (x *Index) Stage(ctx context.Context, except []string) (string, error) {
 	return x.writeTree(ctx)
 }
 
+// Paths returns the files in the index, sorted.
+func (x *Index) Paths(ctx context.Context) ([]string, error) {
+	out, err := x.git(ctx, "ls-files", "-z")
+	return records(out), err
+}
+
 // Add puts files in the index, even if they are ignored.
 func (x *Index) Add(ctx context.Context, files []string) error {
 	if len(files) == 0 {

@@ -3,7 +3,6 @@ package turn
 import (
 	"context"
 	"encoding/json"
-	"io"
 	"os"
 	"path"
 	"path/filepath"
@@ -19,9 +18,8 @@ import (
 
 // Bounds on what a turn reports of ignored files, since the journal stores it.
 const (
-	maxIgnoredBytes = 1 << 20 // read of one file
-	maxSavedBytes   = 4 << 20 // kept of all files
-	maxIncidental   = 20
+	maxSavedBytes = 4 << 20 // kept of all files
+	maxIncidental = 20
 )
 
 // takeIgnored has the next snapshot take the ignored files that belong to the
@@ -31,7 +29,7 @@ func (l *Local) takeIgnored(ctx context.Context, ws *workspace.Workspace, req Re
 	if err != nil {
 		return err
 	}
-	sorter := ignoredSorter{local: l, dir: ws.Dir, req: req, declared: declaredIn(res.Value), written: ws.WrittenSinceStart()}
+	sorter := ignoredSorter{local: l, ws: ws, req: req, declared: declaredIn(res.Value), written: ws.WrittenSinceStart()}
 	for _, file := range files {
 		sorter.sort(file)
 	}
@@ -56,7 +54,7 @@ func declaredIn(result json.RawMessage) []string {
 // ignoredSorter decides which ignored files are part of a turn's work.
 type ignoredSorter struct {
 	local    *Local
-	dir      string
+	ws       *workspace.Workspace
 	req      Request
 	declared []string
 	written  func(name string) bool
@@ -81,7 +79,7 @@ func (s *ignoredSorter) sort(file workspace.IgnoredFile) {
 		return
 	}
 
-	content := readStart(filepath.Join(s.dir, file.Path))
+	content := s.ws.ReadStart(file.Path)
 	looksWritten := toolchain.LooksWritten(file.Path, content) && !workspace.IsAgentFile(file.Path)
 	wanted := declared || planned || looksWritten && s.mentioned(file)
 	barrier := s.barrier(file.Path, content)
@@ -93,7 +91,7 @@ func (s *ignoredSorter) sort(file workspace.IgnoredFile) {
 		s.taken = append(s.taken, file.Path)
 	default:
 		loss := Loss{Path: file.Path, Cause: barrier}
-		if barrier != Private && looksWritten && len(content) < maxIgnoredBytes && s.savedBytes < maxSavedBytes {
+		if barrier != Private && looksWritten && len(content) < workspace.StartBytes && s.savedBytes < maxSavedBytes {
 			loss.Text = string(content)
 			s.savedBytes += len(content)
 		}
@@ -139,15 +137,4 @@ func (s *ignoredSorter) passOver(name string, cause Cause) {
 	if len(s.incidental) < maxIncidental {
 		s.incidental = append(s.incidental, Loss{Path: name, Cause: cause, Incidental: true})
 	}
-}
-
-// readStart returns the first maxIgnoredBytes of a file, or what it can read of them.
-func readStart(name string) []byte {
-	file, err := os.Open(name)
-	if err != nil {
-		return nil
-	}
-	defer file.Close() //nolint:errcheck // only read
-	content, _ := io.ReadAll(io.LimitReader(file, maxIgnoredBytes))
-	return content
 }

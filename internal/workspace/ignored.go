@@ -3,6 +3,7 @@ package workspace
 import (
 	"context"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -78,6 +79,20 @@ func (w *Workspace) ignoredTops(ctx context.Context) ([]string, error) {
 		return nil, err
 	}
 	return w.index.Ignored(ctx)
+}
+
+// StartBytes is the most that ReadStart returns.
+const StartBytes = 1 << 20
+
+// ReadStart returns the start of one of IgnoredFiles, or what it can read of that.
+func (w *Workspace) ReadStart(name string) []byte {
+	file, err := os.Open(filepath.Join(w.Dir, name))
+	if err != nil {
+		return nil
+	}
+	defer file.Close() //nolint:errcheck // only read
+	content, _ := io.ReadAll(io.LimitReader(file, StartBytes))
+	return content
 }
 
 // Include makes snapshots take these files although git ignores them, until the
