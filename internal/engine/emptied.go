@@ -20,7 +20,11 @@ func (x *execution) failEmptied(ctx context.Context, req turn.CheckRequest, repo
 	}
 	for i, result := range report {
 		j := slices.IndexFunc(req.Checks, func(spec check.Spec) bool { return spec.Name == result.Name })
-		if j < 0 || result.Command == "" || result.State == check.Failed || check.IsLinter(result.Name) {
+		if j < 0 || result.State == check.Failed || check.IsLinter(result.Name) {
+			continue
+		}
+		// A check loses its command with its whole folder. One project of several may go that way.
+		if result.Command == "" && (check.Suite{Checks: req.Checks}).HasTests() {
 			continue
 		}
 		emptied, err := x.emptied(ctx, req, req.Checks[j], result)
@@ -54,7 +58,7 @@ func (x *execution) emptied(ctx context.Context, req turn.CheckRequest, spec che
 	if err != nil {
 		return false, err
 	}
-	suite.Checks = slices.DeleteFunc(slices.Clone(suite.Checks), func(earlier check.Spec) bool { return earlier.Name != spec.Name })
+	suite.Checks = slices.DeleteFunc(slices.Clone(suite.Checks), func(earlier check.Spec) bool { return earlier.Name != spec.Name || earlier.Run == "" })
 	if len(suite.Checks) == 0 {
 		return false, nil
 	}
