@@ -87,12 +87,6 @@ func LooksWritten(file string, content []byte) bool {
 // IsByProduct reports whether file is named as logs and the like are.
 func IsByProduct(file string) bool { return named(file, byProducts...) }
 
-// HoldsDependencies reports whether a folder of the origin Installed is a package
-// manager's, and not a cache.
-func HoldsDependencies(dir string) bool {
-	return named(dir, "node_modules", "bower_components", "vendor", "deps", "Pods", ".venv", "venv")
-}
-
 // MayBeEnvFile reports whether file is named as those are that set environment variables.
 func MayBeEnvFile(file string) bool { return mayBeEnvFile(file) || named(file, "*.env", ".envrc") }
 

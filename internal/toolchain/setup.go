@@ -17,7 +17,8 @@ var installers = []string{
 
 // dependencyFolders holds the names of the folders that those commands fill.
 var dependencyFolders = []string{
-	"node_modules", ".yarn", ".pnp.cjs", ".pnp.loader.mjs", ".husky", ".venv", "*.egg-info", "vendor", ".bundle", "deps", ".dart_tool",
+	"node_modules", "bower_components", ".yarn", ".pnp.cjs", ".pnp.loader.mjs", ".husky",
+	".venv", "venv", "*.egg-info", "vendor", ".bundle", "deps", ".dart_tool", "Pods",
 }
 
 // HoldsDependencies reports whether an ignored path is, or lies in, a place where
