@@ -127,6 +127,11 @@ func (p *project) use(program string) {
 		must(p.t, os.Symlink(filepath.Join(tools, "js-test-runners", "node_modules"), filepath.Join(p.root, "node_modules")))
 		return
 	}
+	if program == "node24" {
+		must(p.t, os.Remove(filepath.Join(p.bin, "node")))
+		must(p.t, os.Symlink(filepath.Join(tools, "later-node", "24", "bin", "node"), filepath.Join(p.bin, "node")))
+		return
+	}
 	var installed []string
 	for _, pattern := range []string{"*/bin", "node_modules/.bin", "js-test-runners/node_modules/.bin"} {
 		found, err := filepath.Glob(filepath.Join(tools, pattern, program))

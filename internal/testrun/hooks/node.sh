@@ -50,11 +50,12 @@ v[2-9][0-9].*) tewake_default=spec ;;
 esac
 
 # Node pairs reporters and destinations in order. Ours is the last option added,
-# by which it finds the user's own arguments.
+# by which it finds the user's own arguments. It prints nothing, but may not go to
+# /dev/null, which Node 22 fails to flush.
 tewake_ours=--test-reporter=$tewake_scratch/node/reporter.mjs
 tewake_to=--test-reporter-destination
 case $tewake_reporters,$tewake_destinations in
-0,0) exec node --test-reporter=$tewake_default $tewake_to=stdout $tewake_to=/dev/null "$tewake_ours" "$@" ;;
-1,0) exec node $tewake_to=/dev/null $tewake_to=stdout "$tewake_ours" "$@" ;;
-*) exec node $tewake_to=/dev/null "$tewake_ours" "$@" ;;
+0,0) exec node --test-reporter=$tewake_default $tewake_to=stdout $tewake_to=stderr "$tewake_ours" "$@" ;;
+1,0) exec node $tewake_to=stderr $tewake_to=stdout "$tewake_ours" "$@" ;;
+*) exec node $tewake_to=stderr "$tewake_ours" "$@" ;;
 esac
