@@ -219,6 +219,7 @@ linters:
             - github.com/tewake/tewake/internal/rolefile
             - github.com/tewake/tewake/internal/git
             - github.com/tewake/tewake/internal/proc
+            - github.com/tewake/tewake/internal/isolate
             - github.com/tewake/tewake/internal/toolchain
             - github.com/tewake/tewake/internal/planfile
             - github.com/tewake/tewake/internal/designdoc

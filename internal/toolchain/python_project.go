@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/goccy/go-yaml"
 	"github.com/pelletier/go-toml/v2"
@@ -154,7 +155,7 @@ func (p *pythonProject) hookExcludesFiles() bool {
 
 // mentionsTool reports whether content has the name of a tool or of one of its plug-ins.
 func mentionsTool(content, tool string) bool {
-	isBoundary := func(r rune) bool { return r != '_' && !('a' <= r && r <= 'z') && !('A' <= r && r <= 'Z') }
+	isBoundary := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) }
 	return slices.Contains(strings.FieldsFunc(content, isBoundary), tool)
 }
 

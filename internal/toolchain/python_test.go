@@ -97,17 +97,26 @@ func TestPythonCommands(t *testing.T) {
 			"poetry install --no-interaction --with test | test=poetry run pytest | needs=poetry",
 		},
 
-		"tox":               {files{"tox.ini": tox}, "test=tox -e py | needs=tox"},
-		"tox in CI":         {files{"tox.ini": tox, ci: "run: pip install pytest\nrun: python -m tox -e py"}, "test=tox -e py | needs=tox"},
-		"tox only for docs": {files{"tox.ini": tox, "test_a.py": class, ci: "run: tox -e docs\nrun: pytest"}, "test=python3 -m pytest | needs=pytest python3"},
+		"tox":       {files{"tox.ini": tox}, "test=tox -e py | needs=tox"},
+		"tox in CI": {files{"tox.ini": tox, ci: "run: pip install pytest\nrun: python -m tox -e py"}, "test=tox -e py | needs=tox"},
+		"tox only for docs": {
+			files{"tox.ini": tox, "test_a.py": class, ci: "run: tox -e docs\nrun: pytest"},
+			"test=python3 -m pytest | needs=pytest python3",
+		},
 		"tox unused by CI":  {files{"tox.ini": tox, "test_a.py": class, ci: "run: make ci"}, "test=python3 -m unittest discover | needs=python3"},
 		"flake8's settings": {files{"tox.ini": "[flake8]\n[testenv:docs]\ncommands = sphinx-build"}, ""},
 
-		"unittest":            {files{"setup.py": "", "tests/__init__.py": "", "tests/test_a.py": class}, "test=python3 -m unittest discover | needs=python3"},
+		"unittest": {
+			files{"setup.py": "", "tests/__init__.py": "", "tests/test_a.py": class},
+			"test=python3 -m unittest discover | needs=python3",
+		},
 		"unittest in folder":  {files{"setup.py": "", "tests/test_a.py": class}, "test=python3 -m unittest discover -s tests | needs=python3"},
 		"unittest misses one": {files{"setup.py": "", "tests/test_a.py": class, "tests/deep/test_b.py": class}, ""},
 		"mixed styles":        {files{"setup.py": "", "test_a.py": class, "test_b.py": function}, "test=pytest | needs=pytest"},
-		"django":              {files{"setup.cfg": "", "manage.py": "", "a/__init__.py": "", "a/tests.py": class}, "test=python3 manage.py test --noinput | needs=python3"},
+		"django": {
+			files{"setup.cfg": "", "manage.py": "", "a/__init__.py": "", "a/tests.py": class},
+			"test=python3 manage.py test --noinput | needs=python3",
+		},
 
 		"ruff":         {files{"pyproject.toml": "[tool.ruff.lint]"}, "lint=ruff check . | needs=ruff"},
 		"ruff formats": {files{"pyproject.toml": "[tool.ruff.format]"}, `lint=ruff check . | format=ruff format --force-exclude "$@" | needs=ruff`},
