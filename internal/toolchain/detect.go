@@ -111,6 +111,7 @@ func noChecks() []check.Spec { return []check.Spec{{Name: "test"}, {Name: "lint"
 
 func detectIn(files fs.FS, installed func(string) bool) detection {
 	found := detection{checkNeeds: map[command][]string{}}
+	var builds []string
 	for _, neighbours := range survey(files, installed) {
 		main := neighbours[max(0, slices.IndexFunc(neighbours, (*project).tested))]
 		found.addChecks(main, "")
@@ -120,6 +121,11 @@ func detectIn(files fs.FS, installed func(string) bool) detection {
 			}
 			if p.setup != "" {
 				found.setup = append(found.setup, p.fromRoot(p.setup))
+			}
+			if p.build != "" {
+				builds = append(builds, p.fromRoot(p.build))
+			}
+			if p.setup != "" || p.build != "" {
 				found.setupNeeds = text.Union(found.setupNeeds, p.needs)
 			}
 			for _, formatter := range p.format {
@@ -128,6 +134,7 @@ func detectIn(files fs.FS, installed func(string) bool) detection {
 			}
 		}
 	}
+	found.setup = append(found.setup, builds...)
 	if len(found.checks) == 0 {
 		found.checks = noChecks()
 	}
@@ -151,7 +158,7 @@ func (d *detection) addChecks(p *project, suffix string) {
 			d.checkNeeds[command{spec.Dir, spec.Run}] = needs
 		}
 	}
-	add("test", p.test, p.needs)
+	add("test", p.test, slices.Concat(p.needs, p.testNeeds))
 	add("lint", p.lint, slices.Concat(p.needs, p.lintNeeds))
 	if p.memberTests.Run != "" {
 		add("test-members", p.memberTests, p.needs)

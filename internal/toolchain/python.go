@@ -30,22 +30,22 @@ func detectPython(f folder) recipe {
 	}
 
 	installer := p.installer(runner)
-	r.setup = installer.setup
+	r.setup, r.build = installer.setup, installer.build
 	r.needs = installer.needs
 	// command returns the line that starts a tool, and notes whether the user must supply that.
-	command := func(tool string) string {
+	command := func(tool string, needs *[]string) string {
 		if !installer.provides(tool) {
-			r.needs = append(r.needs, tool)
+			*needs = append(*needs, tool)
 		}
 		return installer.prefix + tool
 	}
 	switch runner {
 	case runnerTox:
-		r.test = check.Spec{Run: command("tox") + " -e py", Runner: runner}
+		r.test = check.Spec{Run: command("tox", &r.testNeeds) + " -e py", Runner: runner}
 	case runnerPytest:
-		r.test = check.Spec{Run: command("pytest"), Runner: runner}
+		r.test = check.Spec{Run: command("pytest", &r.testNeeds), Runner: runner}
 		// This is the Python that pip installed for, and it finds a project that is not a package.
-		if installer.prefix == "" && (installer.setup != "" || !p.isPackage()) {
+		if installer.prefix == "" && (r.setup != "" || r.build != "" || !p.isPackage()) {
 			r.test.Run = "python3 -m pytest"
 			r.needs = append(r.needs, "python3")
 		}
@@ -56,7 +56,7 @@ func detectPython(f folder) recipe {
 		}
 	}
 	if lints {
-		r.lint = check.Spec{Run: command("ruff") + " check .", Runner: runnerRuff}
+		r.lint = check.Spec{Run: command("ruff", &r.lintNeeds) + " check .", Runner: runnerRuff}
 	}
 	r.format = p.formatters(installer.prefix)
 	slices.Sort(r.needs)

@@ -14,7 +14,8 @@ import (
 
 // A pythonInstaller is how a project gets its dependencies.
 type pythonInstaller struct {
-	setup string
+	// setup installs the dependencies, and build the project itself if that is a step of its own.
+	setup, build string
 	// prefix starts a tool in the environment that setup made.
 	prefix string
 	needs  []string
@@ -36,14 +37,14 @@ func (p *pythonProject) installer(runner string) pythonInstaller {
 		if project != nil && plainName().MatchString(project.Name) && (p.compiles() || slices.Contains(project.Dynamic, "version")) {
 			setup += " --reinstall-package " + project.Name
 		}
-		return pythonInstaller{setup, "uv run ", []string{"uv"}, p.locks}
+		return pythonInstaller{setup: setup, prefix: "uv run ", needs: []string{"uv"}, provides: p.locks}
 	case p.lock == "poetry.lock" || p.manifest.Tool.Poetry != nil:
 		setup := "poetry install --no-interaction" + p.optionalFlags(tools, "--extras", "--with")
-		return pythonInstaller{setup, "poetry run ", []string{"poetry"}, p.declares}
+		return pythonInstaller{setup: setup, prefix: "poetry run ", needs: []string{"poetry"}, provides: p.declares}
 	case runner == "" || runner == runnerTox: // tox makes its own environments
 		return nothing
 	case p.has("environment.yml"): // the user's conda environment has the dependencies
-		nothing.setup = p.installProject()
+		nothing.build = p.installProject()
 		return nothing
 	}
 	return p.pipInstaller()
@@ -107,15 +108,11 @@ func (p *pythonProject) pipInstaller() pythonInstaller {
 		}
 	}
 
-	var steps []string
+	installer := pythonInstaller{build: p.installProject(), provides: func(tool string) bool { return requiresTool(listed, tool) }}
 	if len(arguments) > 0 {
-		steps = append(steps, pipInstall+strings.Join(arguments, " "))
+		installer.setup = pipInstall + strings.Join(arguments, " ")
 	}
-	if project := p.installProject(); project != "" {
-		steps = append(steps, project)
-	}
-	installer := pythonInstaller{setup: strings.Join(steps, " && "), provides: func(tool string) bool { return requiresTool(listed, tool) }}
-	if len(steps) > 0 {
+	if installer.setup != "" || installer.build != "" {
 		installer.needs = []string{"python3"}
 	}
 	return installer

@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -16,12 +17,13 @@ func pythonRecipe(project files) string {
 		}
 	}
 	add("", strings.ReplaceAll(r.setup, pipInstall, "pip install "))
+	add("", strings.ReplaceAll(r.build, pipInstall, "pip install "))
 	add("test=", r.test.Run)
 	add("lint=", r.lint.Run)
 	for _, formatter := range r.format {
 		add("format=", formatter.Run)
 	}
-	add("needs=", strings.Join(r.needs, " "))
+	add("needs=", strings.Join(slices.Sorted(slices.Values(slices.Concat(r.needs, r.testNeeds, r.lintNeeds))), " "))
 	return strings.Join(parts, " | ")
 }
 

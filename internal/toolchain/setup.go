@@ -13,6 +13,7 @@ var installers = []string{
 	"npm ci", "npm install", "pnpm install", "yarn install", "bun install", "deno install",
 	"go mod download", "cargo fetch", "uv sync", "poetry install", "bundle install", "composer install",
 	"mix deps.get", "dart pub get", "flutter pub get", "swift package resolve",
+	"pip install", "pip3 install", "python -m pip install", "python3 -m pip install", "uv pip install",
 }
 
 // dependencyFolders holds the names of the folders that those commands fill.
@@ -47,13 +48,20 @@ func onlyInstalls(line string) bool {
 	for command := range strings.FieldsFuncSeq(line, isOperator) {
 		command = strings.TrimSpace(command) + " "
 		begins := func(words string) bool { return strings.HasPrefix(command, words+" ") }
-		// With this flag, uv copies the project's own code among the dependencies.
-		installs := slices.ContainsFunc(installers, begins) && !strings.Contains(command, "--no-editable")
+		installs := slices.ContainsFunc(installers, begins) && !slices.ContainsFunc(strings.Fields(command), installsOwnCode)
 		if !installs && !begins("cd") && command != " " {
 			return false
 		}
 	}
 	return true
+}
+
+// installsOwnCode reports whether an installer's argument, or a word in a file of
+// requirements, makes it copy or build code of the repository.
+func installsOwnCode(word string) bool {
+	word = strings.Trim(word, `'"`)
+	isFolder := strings.HasPrefix(word, ".") || strings.HasSuffix(word, "/") || strings.HasPrefix(word, "file:")
+	return isFolder || word == "--no-editable" || word == "--reinstall-package"
 }
 
 // installScripts holds the scripts that npm, Composer and their like run when they install.
@@ -67,8 +75,15 @@ var hookInstallers = []string{"husky", "husky install", "simple-git-hooks", "lef
 // buildsOnInstall reports whether installing may run or copy the project's own code.
 func buildsOnInstall(files fs.FS) (builds bool) {
 	_ = fs.WalkDir(files, ".", func(name string, _ fs.DirEntry, _ error) error { // what cannot be listed is not installed either
-		if named(name, "package.json", "composer.json") && !isAside(path.Dir(name)) && manifestBuilds(files, name) {
-			builds = true
+		switch {
+		case !AffectsSetup(name) || isAside(path.Dir(name)):
+		case named(name, "package.json", "composer.json"):
+			builds = manifestBuilds(files, name)
+		case path.Ext(name) == ".txt":
+			requirements, err := fs.ReadFile(files, name)
+			builds = err != nil || slices.ContainsFunc(strings.Fields(string(requirements)), installsOwnCode)
+		}
+		if builds {
 			return fs.SkipAll
 		}
 		return nil

@@ -19,7 +19,7 @@ func TestSplitSetup(t *testing.T) {
 		{`{}`, []string{"npm ci\nmake"}, 0},
 		{`{}`, []string{"npm install $(cat list)"}, 0},
 		{`{}`, []string{"uv sync --no-editable"}, 0},
-		{`{}`, []string{"pip install ."}, 0},
+		{`{}`, []string{"python3 -m pip install -r requirements.txt 'pytest>=8'", "pip install '.[test]'"}, 1},
 		{`{"scripts": {"prepare": "husky", "build": "tsc"}}`, []string{"npm ci"}, 1},
 		{`{"scripts": {"prepare": "husky && tsc"}}`, []string{"npm ci"}, 0},
 		{`{"scripts": {"postinstall": "patch-package"}}`, []string{"npm ci"}, 0},
@@ -30,6 +30,15 @@ func TestSplitSetup(t *testing.T) {
 		installs, builds := toolchain.SplitSetup(tc.lines, files)
 		if len(installs) != tc.installs || len(installs)+len(builds) != len(tc.lines) {
 			t.Errorf("%q with %s: installs %q and builds %q", tc.lines, tc.manifest, installs, builds)
+		}
+	}
+}
+
+func TestRequirementsThatNameTheProjectAreInstalledEachTime(t *testing.T) {
+	for requirements, want := range map[string]int{"pytest\n": 1, "pytest\r\n./libs/kit\r\n": 0} {
+		files := fstest.MapFS{"requirements.txt": {Data: []byte(requirements)}}
+		if installs, _ := toolchain.SplitSetup([]string{"pip install -r requirements.txt"}, files); len(installs) != want {
+			t.Errorf("with %q, the installs are %q", requirements, installs)
 		}
 	}
 }

@@ -48,7 +48,10 @@ var pythonManifests = []string{"pyproject.toml", "setup.py", "setup.cfg", "tox.i
 // yet, and a part that the project lacks is zero. A command never depends on
 // whether its program is installed.
 type recipe struct {
-	setup      string
+	setup string
+	// build is the part of the set-up that works on the project's own code. It runs
+	// after the setup of every project, so that those need not be repeated with it.
+	build      string
 	test, lint check.Spec
 	// memberTests runs the tests of a workspace's members, if test does not.
 	memberTests check.Spec
@@ -56,8 +59,8 @@ type recipe struct {
 	format []check.Formatter
 	// needs names the programs that must be on PATH for the set-up and the checks.
 	needs []string
-	// lintNeeds names the programs that only lint needs.
-	lintNeeds []string
+	// testNeeds and lintNeeds name the programs that only that check needs.
+	testNeeds, lintNeeds []string
 	// idle says that the project shows no sign of tests or of a linter. Below the
 	// root, such a project is neither set up nor checked.
 	idle bool

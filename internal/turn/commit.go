@@ -86,12 +86,11 @@ type committing struct {
 }
 
 func (c *committing) prepare(ctx context.Context) (res Committed, err error) {
-	stamp, err := c.checkout(ctx, c.ws, c.req.Source, c.req.Preparation)
-	if err != nil {
+	if err := c.checkout(ctx, c.ws, c.req.Source, c.req.Preparation); err != nil {
 		return res, err
 	}
 	// The whole set-up runs each time, since a hook may run the tests on what it builds.
-	setup, err := c.setUpForEditing(ctx, c.ws, c.req.Step, c.req.Source, c.req.Preparation, stamp)
+	setup, err := c.setUpForEditing(ctx, c.ws, c.req.Step, c.req.Source, c.req.Preparation)
 	res.Warnings, res.Refusal = setup.warnings, setup.failure
 	if err != nil {
 		return res, err

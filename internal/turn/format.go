@@ -31,7 +31,7 @@ func (l *Local) format(ctx context.Context, ws *workspace.Workspace, req Request
 	}
 
 	// From a checkout of the turn's commit, a snapshot shows just what the formatters did.
-	if _, err := l.checkout(ctx, ws, res.Commit, req.Preparation); err != nil {
+	if err := l.checkout(ctx, ws, res.Commit, req.Preparation); err != nil {
 		return err
 	}
 	failure, err := l.runFormatters(ctx, ws, req, files)
@@ -45,8 +45,7 @@ func (l *Local) format(ctx context.Context, ws *workspace.Workspace, req Request
 		return err
 	}
 	res.Commit = formatted
-	_, err = l.checkout(ctx, ws, formatted, req.Preparation)
-	return err
+	return l.checkout(ctx, ws, formatted, req.Preparation)
 }
 
 // formattable returns the files that a change adds or edits, less those with

@@ -30,7 +30,7 @@ func (l *Local) Generate(ctx context.Context, req GenerateRequest) (made Generat
 		return made, err
 	}
 	defer func() { err = errors.Join(err, l.Release(req.Step)) }()
-	if _, err := l.checkout(ctx, ws, req.Commit, Preparation{Copy: req.Copy}); err != nil {
+	if err := l.checkout(ctx, ws, req.Commit, Preparation{Copy: req.Copy}); err != nil {
 		return made, err
 	}
 	if err := ws.SetSetupStamp(""); err != nil { // it may install, too

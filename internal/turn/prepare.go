@@ -27,13 +27,16 @@ func (l *Local) Ready(ctx context.Context, ws *workspace.Workspace, commit strin
 // agents. A set-up that fails is only a warning here, since the turn may be the
 // one that mends it.
 func (l *Local) prepareTurn(ctx context.Context, ws *workspace.Workspace, req Request) (warnings []string, err error) {
-	stamp, err := l.checkout(ctx, ws, req.Commit, req.Preparation)
+	if err := l.checkout(ctx, ws, req.Commit, req.Preparation); err != nil {
+		return nil, err
+	}
+	stamp, err := l.setupStamp(ctx, req.Commit, req.Preparation.Setup)
 	if err != nil {
 		return nil, err
 	}
 	var setup setupResult
 	if req.Role.Access == role.Write && ws.SetupStamp() != stamp {
-		setup, err = l.setUpForEditing(ctx, ws, req.Step, req.Commit, req.Preparation, stamp)
+		setup, err = l.setUpForEditing(ctx, ws, req.Step, req.Commit, req.Preparation)
 	} else {
 		setup.warnings, err = l.reviewCopies(req.Preparation.Copy)
 	}
@@ -46,30 +49,32 @@ func (l *Local) prepareTurn(ctx context.Context, ws *workspace.Workspace, req Re
 	return setup.warnings, ws.CopyAgentFiles(ctx) // last, since a set-up may check out again
 }
 
-// checkout brings ws to commit. It returns a stamp that changes whenever the
-// commit needs other dependencies, and is empty if there is no set-up.
-func (l *Local) checkout(ctx context.Context, ws *workspace.Workspace, commit string, p Preparation) (stamp string, err error) {
-	if len(p.Setup) > 0 {
-		read, err := l.Repo.Blobs(ctx, commit, toolchain.AffectsSetup)
-		if err != nil {
-			return "", err
-		}
-		python, err := l.isolator.PythonDigest(ctx, commit)
-		if err != nil {
-			return "", err
-		}
-		stamp = text.Digest(append([]string{read, python}, p.Setup...)...)
-	}
+// checkout brings ws to commit, with the files that are to be copied.
+func (l *Local) checkout(ctx context.Context, ws *workspace.Workspace, commit string, p Preparation) error {
 	if err := ws.Checkout(ctx, commit); err != nil {
+		return err
+	}
+	_, err := ws.Copy(p.Copy)
+	return err
+}
+
+// setupStamp identifies what the lines of a set-up install for commit. It is empty
+// if there are none.
+func (l *Local) setupStamp(ctx context.Context, commit string, lines []string) (string, error) {
+	if len(lines) == 0 {
+		return "", nil
+	}
+	manifests, err := l.Repo.Blobs(ctx, commit, toolchain.AffectsSetup)
+	if err != nil {
 		return "", err
 	}
-	_, err = ws.Copy(p.Copy)
-	return stamp, err
+	python, err := l.isolator.PythonDigest(ctx, commit)
+	return text.Digest(append([]string{manifests, python}, lines...)...), err
 }
 
 // setUpForEditing runs the whole set-up in a workspace whose changes will be
 // committed, and stamps it.
-func (l *Local) setUpForEditing(ctx context.Context, ws *workspace.Workspace, step, commit string, p Preparation, stamp string) (res setupResult, err error) {
+func (l *Local) setUpForEditing(ctx context.Context, ws *workspace.Workspace, step, commit string, p Preparation) (res setupResult, err error) {
 	if res.warnings, err = l.reviewCopies(p.Copy); err != nil || len(p.Setup) == 0 {
 		return res, err
 	}
@@ -91,12 +96,16 @@ func (l *Local) setUpForEditing(ctx context.Context, ws *workspace.Workspace, st
 	if len(snap.Changes) > 0 {
 		res.warnings = append(res.warnings, "set-up changed files that git does not ignore, which were put back: "+
 			text.Some(git.Paths(snap.Changes))+"; commit or ignore them if agents need them")
-		if _, err := l.checkout(ctx, ws, commit, p); err != nil {
+		if err := l.checkout(ctx, ws, commit, p); err != nil {
 			return res, err
 		}
 	}
 	if res.failure != nil {
 		return res, nil
+	}
+	stamp, err := l.setupStamp(ctx, commit, p.Setup)
+	if err != nil {
+		return res, err
 	}
 	return res, ws.SetSetupStamp(stamp)
 }
@@ -104,10 +113,6 @@ func (l *Local) setUpForEditing(ctx context.Context, ws *workspace.Workspace, st
 // prepareCheck makes ws what a fresh clone of commit is after its set-up. It spares
 // only the commands that would install the same dependencies again.
 func (l *Local) prepareCheck(ctx context.Context, ws *workspace.Workspace, step, commit string, p Preparation) (res setupResult, err error) {
-	stamp, err := l.checkout(ctx, ws, commit, p)
-	if err != nil {
-		return res, err
-	}
 	if res.warnings, err = l.reviewCopies(p.Copy); err != nil {
 		return res, err
 	}
@@ -116,17 +121,20 @@ func (l *Local) prepareCheck(ctx context.Context, ws *workspace.Workspace, step,
 		return res, err
 	}
 	installs, builds := toolchain.SplitSetup(p.Setup, files)
-	stamp = text.Digest(append(slices.Clone(installs), stamp)...)
-	installed := ws.SetupStamp() == stamp
-	if !installed {
+	stamp, err := l.setupStamp(ctx, commit, installs)
+	if err != nil {
+		return res, err
+	}
+	// Without its stamp, the checkout removes what an earlier set-up installed.
+	if stamp == "" || ws.SetupStamp() != stamp {
 		if err := ws.SetSetupStamp(""); err != nil {
 			return res, err
 		}
 	}
-	if err := ws.DropLeftovers(ctx); err != nil {
+	if err := l.checkout(ctx, ws, commit, p); err != nil {
 		return res, err
 	}
-	if !installed && len(installs) > 0 {
+	if ws.SetupStamp() != stamp {
 		if res.failure, err = l.install(ctx, ws, step, installs, p, stamp); err != nil || res.failure != nil {
 			return res, err
 		}

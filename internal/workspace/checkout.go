@@ -15,6 +15,9 @@ import (
 // right already keep their times, and a workspace that is beyond repair is
 // built again. Beside Dir it leaves a copy of each of the project's Siblings. It
 // starts no process if the workspace is known to be clean at commit.
+//
+// A workspace of the kind Check loses its ignored files too, except for caches
+// and those of KeepIgnored.
 func (w *Workspace) Checkout(ctx context.Context, commit string) error {
 	err := w.checkout(ctx, commit)
 	if err == nil {
@@ -107,6 +110,12 @@ func (w *Workspace) update(ctx context.Context, commit string) error {
 	}
 	if err := w.unfill(found.submodules); err != nil {
 		return err
+	}
+	if w.kind == Check {
+		if err := w.dropLeftovers(ctx, commit, w.kept.read()); err != nil {
+			return err
+		}
+		return w.writeFiles(ctx, commit)
 	}
 	if err := w.writeFiles(ctx, commit); err != nil {
 		return err

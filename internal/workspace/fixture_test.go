@@ -61,6 +61,7 @@ func project() files {
 
 // fixture is a workspace that has the user's HEAD checked out.
 type fixture struct {
+	kind workspace.Kind
 	*workspace.Workspace
 	t       testing.TB
 	user    *gittest.Folder
@@ -77,7 +78,11 @@ func newFixture(t testing.TB) *fixture {
 }
 
 func fixtureOf(t testing.TB, user *gittest.Folder) *fixture {
-	f := &fixture{t: t, user: user, poolDir: gittest.TempDir(t) + "/作業 pool", base: user.Git("rev-parse", "HEAD")}
+	return fixtureOfKind(t, user, workspace.Agent)
+}
+
+func fixtureOfKind(t testing.TB, user *gittest.Folder, kind workspace.Kind) *fixture {
+	f := &fixture{t: t, kind: kind, user: user, poolDir: gittest.TempDir(t) + "/作業 pool", base: user.Git("rev-parse", "HEAD")}
 	f.restart()
 	f.inside = gittest.At(t, f.Dir)
 	f.checkout(f.base)
@@ -87,7 +92,7 @@ func fixtureOf(t testing.TB, user *gittest.Folder) *fixture {
 // restart forgets all that a new process would not know.
 func (f *fixture) restart() {
 	f.pool = workspace.NewPool(f.user.Open(), f.poolDir, &leases{})
-	f.Workspace = must(f.pool.Lease("run", "task", workspace.Agent))
+	f.Workspace = must(f.pool.Lease("run", "task", f.kind))
 }
 
 func (f *fixture) checkout(commit string) {

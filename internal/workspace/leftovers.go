@@ -3,16 +3,18 @@ package workspace
 import (
 	"context"
 	"fmt"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 )
 
-// KeepIgnored makes DropLeftovers spare the ignored paths that are there now,
-// such as those that a set-up has just installed, until the set-up stamp is cleared.
+// KeepIgnored makes Checkout spare the ignored paths that are there now, such as
+// those that a set-up has just installed, until the set-up stamp is cleared.
 func (w *Workspace) KeepIgnored(ctx context.Context) error {
 	ignored, err := w.ignored(ctx)
+	ignored = slices.DeleteFunc(ignored, func(name string) bool { return nestsWithAny(name, w.Copied()) })
 	if err == nil {
 		err = w.kept.remove()
 	}
@@ -25,33 +27,59 @@ func (w *Workspace) KeepIgnored(ctx context.Context) error {
 	return nil
 }
 
-// DropLeftovers removes the ignored paths that earlier commands left, so that
-// stale build output cannot make a check pass. It spares what KeepIgnored and
-// Copy know of, and folders with a CACHEDIR.TAG, whose tools keep them current.
-func (w *Workspace) DropLeftovers(ctx context.Context) error {
-	ignored, err := w.ignored(ctx)
+// dropLeftovers removes all that commit does not have, ignored or not, so that an
+// earlier build cannot make a check pass. It spares the paths of kept, and folders
+// with a CACHEDIR.TAG, whose tools keep them current.
+func (w *Workspace) dropLeftovers(ctx context.Context, commit string, kept []string) error {
+	layout, err := w.repo.Layout(ctx, commit)
 	if err != nil {
-		return fmt.Errorf("clear workspace %s: %w", w.Name, err)
+		return err
 	}
-	spared := slices.Concat(w.kept.read(), w.Copied())
-	for _, name := range ignored {
-		if exists(filepath.Join(w.Dir, name, "CACHEDIR.TAG")) {
-			spared = append(spared, name)
-		}
-	}
-	for _, name := range ignored {
-		if nestsWithAny(name, spared) {
+	// Only a real folder is entered, so that no link leads out of the workspace.
+	entered := map[string]bool{}
+	for _, folder := range append([]string{"."}, layout.Folders...) {
+		if folder != "." && !entered[path.Dir(folder)] || !unlock(filepath.Join(w.Dir, folder)) {
 			continue
 		}
-		if err := removeAll(filepath.Join(w.Dir, name)); err != nil {
-			return fmt.Errorf("clear workspace %s: %w", w.Name, err)
+		entered[folder] = true
+		entries, err := os.ReadDir(filepath.Join(w.Dir, folder))
+		if err != nil {
+			return err
+		}
+		for _, entry := range entries {
+			name := path.Join(folder, entry.Name())
+			if name == ".git" || layout.Has(name) || nestsWithAny(name, kept) || exists(filepath.Join(w.Dir, name, "CACHEDIR.TAG")) {
+				continue
+			}
+			if err := removeAll(filepath.Join(w.Dir, name)); err != nil {
+				return err
+			}
+		}
+	}
+
+	submodules, err := w.submodules(ctx, commit)
+	if err != nil {
+		return err
+	}
+	for _, s := range submodules {
+		if !entered[path.Dir(s.path)] {
+			continue
+		}
+		var keptInside []string
+		for _, name := range kept {
+			if inside, ok := strings.CutPrefix(name, s.path+"/"); ok {
+				keptInside = append(keptInside, inside)
+			}
+		}
+		if err := s.dropLeftovers(ctx, s.commit, keptInside); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// Written returns the paths that the next Checkout would put right, and those
-// that DropLeftovers could remove.
+// Written returns the paths that differ from the last Checkout, ignored ones
+// included, other than those that Copy brought.
 func (w *Workspace) Written(ctx context.Context) ([]string, error) {
 	scan, err := w.index.Scan(ctx)
 	if err != nil {

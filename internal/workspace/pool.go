@@ -70,6 +70,7 @@ func (p *Pool) Lease(run, holder string, kind Kind) (*Workspace, error) {
 	defer p.mu.Unlock()
 	if now := (lease{run, holder}); p.holders[name] != now {
 		p.holders[name] = now
+		w.kind = kind
 		w.forget() // another process may have had it in between
 	}
 	return w, nil

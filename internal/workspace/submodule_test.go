@@ -99,14 +99,10 @@ func TestSubmodulesThatTheUserLacksStayEmpty(t *testing.T) {
 
 func TestWarmSubmodules(t *testing.T) {
 	f := fixtureOf(t, superproject(t))
-	f.agent("touch vendor/lib/setup.o")
-	ok(t, f.KeepIgnored(t.Context()))
-	f.agent("touch vendor/lib/stale.o")
+	f.agent("touch vendor/lib/setup.o vendor/lib/stale.o")
 	equal(t, "an idle turn", gittest.Processes(t, func() { f.checkout(f.snapshot().Commit) }), []string{"ls-files", "ls-files", "ls-files"})
 
 	f.restart()
 	f.checkout(f.base)
 	equal(t, "ignored files", f.inside.Sh("cd vendor/lib; echo *.o"), "setup.o stale.o")
-	ok(t, f.DropLeftovers(t.Context()))
-	equal(t, "without leftovers", f.inside.Sh("cd vendor/lib; echo *.o"), "setup.o")
 }

@@ -17,6 +17,7 @@ type Workspace struct {
 	Scratch string // beside Dir: files that a turn needs and the project does not
 	Private string // beside Dir: what tools install or build for this workspace alone
 
+	kind  Kind // of its lease
 	repo  *git.Repo
 	home  string // the parent of all of these
 	index *git.Index
