@@ -13,6 +13,7 @@
 //	  failed NAME | PATH | PART OF THE MESSAGE
 //	  log PART OF THE LOG
 //	  nolog WHAT IS NOT IN THE LOG
+//	  empty RUNNER                     toolchain.NoTests recognises the log
 //
 // A check that got hooks also runs unwatched, and must exit the same way.
 package testrun_test
@@ -33,6 +34,7 @@ import (
 
 	"github.com/tewake/tewake/internal/check"
 	"github.com/tewake/tewake/internal/testrun"
+	"github.com/tewake/tewake/internal/toolchain"
 )
 
 func TestRunners(t *testing.T) {
@@ -59,6 +61,14 @@ func must(t *testing.T, err error) {
 	}
 }
 
+// linkedFolder makes a folder whose path has a symbolic link, as temporary folders have on macOS.
+func linkedFolder(t *testing.T, name string) string {
+	link := filepath.Join(t.TempDir(), "link")
+	must(t, os.Symlink(t.TempDir(), link))
+	must(t, os.Mkdir(filepath.Join(link, name), 0o700))
+	return filepath.Join(link, name)
+}
+
 // A project holds the outcome of its latest check.
 type project struct {
 	t      *testing.T
@@ -68,11 +78,12 @@ type project struct {
 	spec   check.Spec
 	tests  *check.Tests
 	log    string
+	code   int
 	failed int // how many of tests.Failed have been expected
 }
 
 func newProject(t *testing.T, archive *txtar.Archive) *project {
-	p := &project{t: t, root: filepath.Join(t.TempDir(), "my project"), bin: t.TempDir()}
+	p := &project{t: t, root: linkedFolder(t, "my project"), bin: t.TempDir()}
 	must(t, txtar.Write(archive, p.root))
 	cache, err := exec.Command("go", "env", "GOCACHE").Output()
 	must(t, err)
@@ -112,6 +123,9 @@ func (p *project) play(line string) {
 		p.expectFailure(strings.Split(rest, "|"))
 	case "log":
 		p.expect(strings.Contains(p.log, rest), "the log lacks %q", rest)
+	case "empty":
+		spec := check.Spec{Runner: rest}
+		p.expect(toolchain.NoTests(spec, p.code, p.log), "the log does not show an empty suite")
 	case "nolog":
 		p.expect(!strings.Contains(p.log, rest), "the log has %q", rest)
 	default:
@@ -152,13 +166,12 @@ func (p *project) use(program string) {
 }
 
 func (p *project) watch() {
-	scratch := filepath.Join(p.t.TempDir(), "it's scratch")
-	must(p.t, os.Mkdir(scratch, 0o700))
+	scratch := linkedFolder(p.t, "it's scratch")
 	watcher, err := testrun.Watch(p.spec, p.root, scratch, p.env)
 	must(p.t, err)
 	var log bytes.Buffer
 	output := watcher.Output(&log)
-	code := p.run(watcher.Line, watcher.Env, output)
+	p.code = p.run(watcher.Line, watcher.Env, output)
 	must(p.t, output.Close())
 	p.log = log.String()
 	p.failed = 0
@@ -166,7 +179,7 @@ func (p *project) watch() {
 	p.expect(err == nil, "%v", err)
 	if watcher.Line != p.spec.Run || !slices.Equal(watcher.Env, p.env) {
 		plainCode := p.run(p.spec.Run, p.env, io.Discard)
-		p.expect(code == plainCode, "it exits with %d, and with %d unwatched", code, plainCode)
+		p.expect(p.code == plainCode, "it exits with %d, and with %d unwatched", p.code, plainCode)
 	}
 	p.expect(!strings.Contains(p.log, "tewake"), "the log shows the hooks")
 }

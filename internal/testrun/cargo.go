@@ -174,6 +174,8 @@ func (c *cargoReader) endTarget(target string) {
 	switch {
 	case !allEnded || target != "" && failures == 0:
 		tally.abort(check.Test{Name: strings.TrimSpace("cargo test " + cmp.Or(target, c.source)), Message: c.rest.String()})
+	case len(c.batches) == 0 && c.source != "":
+		tally.Passed++ // a target with `harness = false` is one test
 	case target == "" && failures > 0:
 		tally.Partial = true // without the target, the names may not be unique
 	}

@@ -76,7 +76,10 @@ func (r *stepReader) makeTarget(sh shell, m *makefile, target string, built map[
 		return
 	}
 	for _, prerequisite := range rule.prerequisites {
-		r.makeTarget(sh, m, prerequisite, built)
+		isSource := m.rules[prerequisite] == nil && len(rule.recipe) > 0 && exists(r.files, join(sh.dir, prerequisite))
+		if !isSource {
+			r.makeTarget(sh, m, prerequisite, built)
+		}
 	}
 	if m.includes {
 		r.giveUp()

@@ -39,6 +39,8 @@ lint: ; $(GO) vet ./...
 all: test lint
 listed:
 	go test $$(go list ./...)
+sourced: ci.sh
+	go test $(shell go list ./...)
 after: unknown.txt
 	go test $(shell go list ./...)
 ifdef CI
@@ -88,6 +90,8 @@ func TestEndsInRun(t *testing.T) {
 		{"make all", []string{". go test -race -short ./..."}, false},
 		{"make -k lint test", []string{". go test -race -short ./..."}, false},
 		{"make listed", []string{". go test m/a m/b"}, true},
+		{"make sourced", []string{". go test m/a"}, true},
+		{". .venv/bin/activate && .venv/bin/ruff check && pytest $ARGS", []string{". pytest"}, true},
 		{"make after", []string{". go test m/a"}, false},
 		{"make maybe", []string{". go test ./..."}, false},
 		{"make -C jobs test", []string{"jobs pytest"}, false},

@@ -37,10 +37,16 @@ type Watcher struct {
 
 // Watch prepares to run a check in the workspace root. It writes only to
 // scratch, an empty folder outside the workspace that the command can write to
-// and that must stay until Tests has returned. Call it just before the command
+// and that must stay until Tests has returned. Both paths are absolute.
+// Call it just before the command
 // starts, since it notes which report files are there already.
 func Watch(spec check.Spec, root, scratch string, env []string) (*Watcher, error) {
 	realRoot, err := filepath.EvalSymlinks(root)
+	if err != nil {
+		return nil, fmt.Errorf("watch the tests of %s: %w", spec.Name, err)
+	}
+	// The hooks find themselves by their real path, and must recognise it in the environment.
+	scratch, err = filepath.EvalSymlinks(scratch)
 	if err != nil {
 		return nil, fmt.Errorf("watch the tests of %s: %w", spec.Name, err)
 	}

@@ -30,7 +30,7 @@ func (r *stepReader) command(sh shell, words []string) {
 	}
 	kind, _ := runnerOf(words)
 	switch {
-	case kind != "":
+	case kind != "" || isReporter(words) || isInstalledTool(words):
 	case program == "npm" || program == "pnpm" || program == "yarn" || program == "bun":
 		r.packageScript(sh, program, words[1:])
 		return
@@ -46,7 +46,7 @@ func (r *stepReader) command(sh shell, words []string) {
 	case strings.Contains(program, unknown) || slices.Contains(scriptRunners, program):
 		r.giveUp()
 		return
-	case strings.Contains(words[0], "/") && !isReporter(words):
+	case strings.Contains(words[0], "/"):
 		source := readText(r.files, join(sh.dir, words[0]))
 		interpreter, _, _ := strings.Cut(source, "\n")
 		if strings.HasPrefix(interpreter, "#!") && strings.Contains(interpreter, "sh") {
@@ -57,6 +57,15 @@ func (r *stepReader) command(sh shell, words []string) {
 		return
 	}
 	r.steps = append(r.steps, step{dir: sh.dir, words: words})
+}
+
+// isInstalledTool reports whether a command that looks like a script of the project
+// is a program of its virtualenv or its node_modules, or activates that virtualenv.
+func isInstalledTool(words []string) bool {
+	if len(words) == 2 && (words[0] == "." || words[0] == "source") {
+		return strings.HasSuffix(words[1], "/bin/activate")
+	}
+	return strings.Contains(words[0], "venv/bin/") || strings.Contains(words[0], "node_modules/.bin/")
 }
 
 // afterLauncher returns the command that a launcher starts, or nil if words are no such thing.

@@ -55,3 +55,7 @@ tewake_run() {
 tewake_remove "$PATH" : "$tewake_scratch/bin"
 PATH=$tewake_list
 
+# pnpm tells its scripts which node it found on PATH.
+[ "${NODE-}" != "$tewake_scratch/bin/node" ] || NODE=$(command -v node)
+[ "${npm_node_execpath-}" != "$tewake_scratch/bin/node" ] || npm_node_execpath=$(command -v node)
+

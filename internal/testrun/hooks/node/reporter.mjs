@@ -47,7 +47,8 @@ function recordResult(write, passed, data, titles) {
   if (data.skip !== undefined && passed || data.todo !== undefined) {
     if (!isGroup) write('skip', test);
   } else if (passed) {
-    if (!isGroup) write('pass', test);
+    // Node reports a file only if it defines no tests. Its bare assertions are one test.
+    if (!isGroup || isFile(data)) write('pass', test);
   } else if (error?.failureType !== 'subtestsFailed') {
     const stopsOthers = isGroup || error?.failureType === 'cancelledByParent';
     write(stopsOthers ? 'abort' : 'fail', { ...test, message: record.describe(error?.cause ?? error) });
