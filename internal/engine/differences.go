@@ -87,7 +87,7 @@ func (c comparison) uncommitted() []string {
 }
 
 // notFound matches a line in which a program misses a file.
-var notFound = regexp.MustCompile(`(?im)^.*(no such file|not found|cannot (find|open)|can't (find|open)|could not (find|open)|does not exist|ENOENT).*$`)
+var notFound = regexp.MustCompile(`(?im)^.*(no such file|not found|(cannot|can't|could not) (find|open)|does not exist|ENOENT).*$`)
 
 // ignored tells of the files that git ignores in the user's checkout.
 func (c comparison) ignored() []string {
@@ -151,7 +151,8 @@ func (c comparison) needed(files []string) []string {
 	x := c.s.x
 	files = slices.DeleteFunc(slices.Clone(files), func(name string) bool {
 		_, err := fs.Stat(c.s.Files(c.s.Base()), name)
-		return err == nil || glob.Match(x.Config.Copy, name) || workspace.IsAgentFile(name) || toolchain.IsByProduct(name) || strings.Contains(name, "\n")
+		inWorkspace := err == nil || glob.Match(x.Config.Copy, name)
+		return inWorkspace || workspace.IsAgentFile(name) || toolchain.IsByProduct(name) || strings.Contains(name, "\n")
 	})
 	signs := map[string][]string{}
 	var words []string
@@ -209,7 +210,7 @@ func (c comparison) outside() []string {
 		}
 	}
 
-	// Scripts reach out of the repository too. The name stands for one in its top folder.
+	// Scripts reach out of the repository too. Their paths are read as from its top folder.
 	others := slices.DeleteFunc(text.Union(toolchain.OutsidePaths("output", []byte(c.output))), func(name string) bool {
 		_, err := os.Stat(filepath.Join(c.root, name))
 		known := func(sibling workspace.Sibling) bool { return strings.HasPrefix(name+"/", sibling.Path+"/") }

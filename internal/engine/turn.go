@@ -106,8 +106,8 @@ func Turn[R role.Result](s *Scope, r role.Role[R], in Input[R]) Reply[R] {
 			if req.FollowUp == "" {
 				result := decode[R](s, req.Step, resp.Result)
 				return Reply[R]{
-					Result: result, Commit: req.Commit, Declared: slices.Concat(resp.Scope.Declared, guard.granted), Conversation: resp.Conversation,
-					Lost: losses.report(s, r.Spec, in.Task, in.Commit, req.Commit),
+					Result: result, Commit: req.Commit, Declared: slices.Concat(resp.Scope.Declared, guard.granted),
+					Conversation: resp.Conversation, Lost: losses.report(s, r.Spec, in.Task, in.Commit, req.Commit),
 				}
 			}
 			if followUps < maxFollowUps {

@@ -14,13 +14,15 @@ func TestLockedVersions(t *testing.T) {
 		"v3/package-lock.json": `{"packages": {"": {"version": "9.0.0"}, "node_modules/@s/a": {"version": "1.2.3", "dependencies": {"b": "^2"}},
 			"node_modules/@s/a/node_modules/b": {"version": "2.0.0"}, "node_modules/linked": {"link": true}}}`,
 		"v1/package-lock.json": "\ufeff" + `{"dependencies": {"@s/a": {"version": "1.2.3", "dependencies": {"b": {"version": "2.0.0"}}}}}`,
-		"uv.lock":              "version = 1\r\n\r\n[[package]]\r\nname = \"@s/a\"\r\nversion = \"1.2.3\"\r\n\r\n[[package]]\r\nname = \"b\"\r\nversion = \"2.0.0\"\r\n",
-		"v1/yarn.lock":         "\"@s/a@^1.0.0\", \"@s/a@^1.1.0\":\n  version \"1.2.3\"\n  dependencies:\n    b \"^2\"\n\nb@^2:\n  version \"2.0.0\"\n",
-		"v4/yarn.lock":         "__metadata:\n  version: 8\n\n\"@s/a@npm:^1.0.0\":\n  version: 1.2.3\n\n\"b@npm:^2\":\n  version: 2.0.0\n",
-		"v9/pnpm-lock.yaml":    "packages:\n\n  '@s/a@1.2.3':\n    resolution: {}\n\n  b@2.0.0:\n\nsnapshots:\n\n  '@s/a@1.2.3(b@2.0.0)': {}\n",
-		"v6/pnpm-lock.yaml":    "packages:\n\n  /@s/a@1.2.3(b@2.0.0):\n    dev: false\n\n  /b@2.0.0:\n",
-		"bun.lock":             "  \"packages\": {\n    \"@s/a\": [\"@s/a@1.2.3\", \"\", {}],\n\n    \"@s/a/b\": [\"b@2.0.0\", \"\", {}],\n",
-		"Gemfile.lock":         "GEM\n  specs:\n    @s/a (1.2.3)\n      b (~> 2.0)\n    b (2.0.0)\n\nDEPENDENCIES\n  b (>= 1)\n",
+		"uv.lock": "version = 1\r\n\r\n[[package]]\r\nname = \"@s/a\"\r\nversion = \"1.2.3\"\r\n\r\n" +
+			"[[package]]\r\nname = \"b\"\r\nversion = \"2.0.0\"\r\n",
+		"v1/yarn.lock": "\"@s/a@^1.0.0\", \"@s/a@^1.1.0\":\n  version \"1.2.3\"\n  dependencies:\n    b \"^2\"\n\n" +
+			"b@^2:\n  version \"2.0.0\"\n",
+		"v4/yarn.lock":      "__metadata:\n  version: 8\n\n\"@s/a@npm:^1.0.0\":\n  version: 1.2.3\n\n\"b@npm:^2\":\n  version: 2.0.0\n",
+		"v9/pnpm-lock.yaml": "packages:\n\n  '@s/a@1.2.3':\n    resolution: {}\n\n  b@2.0.0:\n\nsnapshots:\n\n  '@s/a@1.2.3(b@2.0.0)': {}\n",
+		"v6/pnpm-lock.yaml": "packages:\n\n  /@s/a@1.2.3(b@2.0.0):\n    dev: false\n\n  /b@2.0.0:\n",
+		"bun.lock":          "  \"packages\": {\n    \"@s/a\": [\"@s/a@1.2.3\", \"\", {}],\n\n    \"@s/a/b\": [\"b@2.0.0\", \"\", {}],\n",
+		"Gemfile.lock":      "GEM\n  specs:\n    @s/a (1.2.3)\n      b (~> 2.0)\n    b (2.0.0)\n\nDEPENDENCIES\n  b (>= 1)\n",
 		"composer.lock": "            \"name\": \"@s/a\",\n            \"version\": \"1.2.3\",\n" +
 			"            \"name\": \"b\",\n            \"version\": \"2.0.0\",\n",
 	} {

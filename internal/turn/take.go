@@ -54,8 +54,8 @@ func (l *Local) Turn(ctx context.Context, req Request, save func(Progress)) (Res
 	}
 	if edited := copies.edited(ws); len(edited) > 0 {
 		res.Lost = lossesOf(edited, UsersOwn)
-		res.Warnings = append(res.Warnings, "changes to your untracked files cannot land, and were dropped: "+text.Some(edited)+
-			"; commit a file that agents should change")
+		res.Warnings = append(res.Warnings, "changes to your untracked files cannot land, and were dropped: "+
+			text.Some(edited)+"; commit a file that agents should change")
 	}
 	// The turn is paid for, so a signal must not lose it now.
 	if err := l.snapshot(context.WithoutCancel(ctx), ws, req, &res); err != nil {
