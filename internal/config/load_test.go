@@ -28,11 +28,11 @@ func TestEveryKey(t *testing.T) {
 			"code-reviewer": {Agent: "codex", Fallback: Fallback{"claude", "sonnet"}, Model: "large", Tools: []string{"WebSearch"}, File: ".claude/agents/strict.md"},
 			"refactorer":    {Skip: true},
 		},
-		Setup: &Setup{"make deps"},
+		Setup: &Setup{"make deps"}, Format: &Format{"gofmt -w ."},
 		Checks: &Checks{
 			{Name: "unit", Run: "true"},
 			{Name: "api", Run: "go test ./...", Dir: "api", Paths: []string{"api/**"}},
-			{Name: "browser", Run: "make e2e", AtLanding: true},
+			{Name: "browser", Run: "make e2e", AtLanding: true, Report: "out/*.xml"},
 		},
 		CheckJobs: 3, Jobs: 8,
 		Copy: []string{".env"}, Generated: []string{"gen/**"}, Protect: []string{".github"},

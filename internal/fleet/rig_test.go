@@ -99,7 +99,8 @@ func (r *rig) turn(c *Coordinator) turn.Result {
 func (r *rig) check(c *Coordinator, script string, copies ...string) (check.State, []string) {
 	r.t.Helper()
 	res, err := c.Check(r.t.Context(), turn.CheckRequest{
-		Step: "task-1/check/1", Commit: r.commit, Checks: []check.Spec{{Name: "test", Run: script}}, Preparation: turn.Preparation{Copy: copies},
+		Step: "task-1/check/1", Commit: r.commit, Since: r.commit,
+		Checks: []check.Spec{{Name: "test", Run: script}}, Preparation: turn.Preparation{Copy: copies},
 	})
 	r.must(err)
 	return res.Report[0].State, res.Warnings

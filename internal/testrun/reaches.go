@@ -1,111 +1,93 @@
 package testrun
 
 import (
-	"go/parser"
-	"go/token"
 	"io/fs"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/tewake/tewake/internal/check"
 )
 
-// Reaches reports whether a change to the paths may affect a test. files is the
-// workspace with the change made. It is true unless the opposite is known, and
-// that is only so for a Go test and Go files of packages that it does not import.
-// Any other file may be one that the test reads.
-func Reaches(files fs.FS, test check.Test, changed []string) bool {
-	if len(changed) == 0 {
-		return false
+// Reach is how a change bears on a test.
+type Reach int
+
+// The kinds of Reach, from the weakest to the strongest.
+const (
+	Unrelated Reach = iota // the change cannot affect the test
+	Possible               // nothing links them, but the test may read or run any file
+	Evident                // the change adds the test, or touches code that it uses
+)
+
+// ReachOf says how a change to the paths bears on a test. files is the project
+// with the change made.
+func ReachOf(files fs.FS, test check.Test, changed []string) Reach {
+	switch {
+	case len(changed) == 0:
+		return Unrelated
+	case isGoPackage(files, test.Path):
+		return goReach(files, test.Path, changed)
+	case mentionsAny(files, test, changed):
+		return Evident
 	}
-	isNotGo := func(name string) bool {
-		return path.Ext(name) != ".go" || strings.Contains("/"+name, "/testdata/") || strings.Contains("/"+name, "/vendor/")
-	}
-	if test.Path == "" || slices.ContainsFunc(changed, isNotGo) {
-		return true
-	}
-	graph := &goImports{files: files, modules: &goModules{files: files}, folders: map[string]bool{}, readers: []string{test.Path}}
-	if !graph.visit(test.Path, true) {
-		return true
-	}
-	return slices.ContainsFunc(changed, func(name string) bool {
-		dir := path.Dir(name)
-		switch {
-		case !exists(files, dir): // the test may have imported it
-			return true
-		case graph.modules.owner(dir) != graph.modules.owner(test.Path): // a `replace` may give it any name
-			return true
-		case slices.ContainsFunc(graph.readers, func(reader string) bool { return reader == "." || strings.HasPrefix(name, reader+"/") }):
-			return true
+	return Possible
+}
+
+func isGoPackage(files fs.FS, dir string) bool {
+	entries, _ := fs.ReadDir(files, dir) // a file, or no path at all, has none
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return strings.HasSuffix(entry.Name(), "_test.go") })
+}
+
+// maxMentioned bounds the files that are read for one test.
+const maxMentioned = 500
+
+// mentionsAny reports whether a test is in one of the changed files, or names one,
+// directly or through other files. Going by names follows the imports of any
+// language. It finds some links that are none, which is the safe error.
+func mentionsAny(files fs.FS, test check.Test, changed []string) bool {
+	byName := map[string][]string{}
+	add := func(file string) { byName[moduleName(file)] = append(byName[moduleName(file)], file) }
+	_ = fs.WalkDir(files, ".", func(file string, entry fs.DirEntry, err error) error { // what cannot be listed links nothing
+		if err == nil && !entry.IsDir() {
+			add(file)
 		}
-		return graph.folders[dir] && !strings.HasSuffix(name, "_test.go")
+		return nil
 	})
+	for _, file := range changed { // a deleted one is still named by its users
+		add(file)
+	}
+
+	var queue []string
+	follow := func(source string) {
+		for word := range strings.FieldsFuncSeq(source, isNotInName) {
+			queue = append(queue, byName[word]...)
+			delete(byName, word)
+		}
+	}
+	if test.Path != "" {
+		queue = []string{test.Path}
+	} else {
+		follow(test.Name)
+	}
+	for i := 0; i < len(queue) && i < maxMentioned; i++ {
+		if slices.Contains(changed, queue[i]) {
+			return true
+		}
+		follow(readText(files, queue[i]))
+	}
+	return slices.ContainsFunc(queue, func(file string) bool { return slices.Contains(changed, file) })
 }
 
-// goImports collects the packages of a workspace that a test is built from.
-type goImports struct {
-	files   fs.FS
-	modules *goModules
-	folders map[string]bool
-	// readers holds the packages that may read any file below their folder: the
-	// test's own, and those that embed files.
-	readers []string
+// moduleName returns the word by which other code refers to a file.
+func moduleName(file string) string {
+	name, _, _ := strings.Cut(path.Base(file), ".")
+	if name == "index" || name == "__init__" || name == "mod" {
+		return path.Base(path.Dir(file))
+	}
+	return name
 }
 
-// opaqueImports are the packages by which code commonly depends on Go files that
-// it does not import: it builds and runs them, or reads them.
-var opaqueImports = []string{
-	"os/exec", "plugin", "go/parser", "go/build", "golang.org/x/tools/go/packages", "github.com/rogpeppe/go-internal/testscript",
-}
-
-// visit adds a package and what it imports, under any build tags. It returns
-// false if that may not be all that the package depends on.
-func (g *goImports) visit(dir string, withTests bool) bool {
-	if g.folders[dir] {
-		return true
-	}
-	g.folders[dir] = true
-	entries, err := fs.ReadDir(g.files, dir)
-	if err != nil {
-		return false
-	}
-	isPackage := false
-	for _, entry := range entries {
-		if path.Ext(entry.Name()) != ".go" || !withTests && strings.HasSuffix(entry.Name(), "_test.go") {
-			continue
-		}
-		isPackage = true
-		source, err := fs.ReadFile(g.files, path.Join(dir, entry.Name()))
-		if err != nil {
-			return false
-		}
-		file, err := parser.ParseFile(token.NewFileSet(), entry.Name(), source, parser.ImportsOnly)
-		if err != nil {
-			return false
-		}
-		for _, spec := range file.Imports {
-			importPath, err := strconv.Unquote(spec.Path.Value)
-			if err != nil || !g.visitImport(importPath) {
-				return false
-			}
-			if importPath == "embed" {
-				g.readers = append(g.readers, dir)
-			}
-		}
-	}
-	return isPackage
-}
-
-func (g *goImports) visitImport(importPath string) bool {
-	if slices.Contains(opaqueImports, importPath) {
-		return false
-	}
-	for _, dir := range g.modules.folders(importPath) {
-		if !g.visit(dir, false) {
-			return false
-		}
-	}
-	return true
+func isNotInName(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-'
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/tewake/tewake/internal/check"
 )
 
-func TestReaches(t *testing.T) {
+func TestReachOf(t *testing.T) {
 	files := filesOf(map[string]string{
 		"go.mod":               "// a comment\nmodule \"example.com/m\"\n",
 		"a/a.go":               `package a; import "example.com/m/b"`,
@@ -24,33 +24,47 @@ func TestReaches(t *testing.T) {
 		"broken/x_test.go":     `package broken; import (`,
 		"kit/go.mod":           "module example.com/kit\n",
 		"kit/kit.go":           `package kit`,
-		"web/app.test.js":      "",
+		"web/app.test.js":      `import {app} from "./app"`,
+		"web/app/index.js":     `import price from "../price.js"`,
+		"web/price.js":         `import rates from "./rates.json"`,
+		"web/clock.js":         "",
+		"py/test_sum.py":       "from calc import total",
+		"py/calc/__init__.py":  "from .adding import total",
+		"java/CartTest.java":   "new Cart()",
 	})
 	for _, c := range []struct {
 		test, changed string
-		want          bool
+		want          Reach
 	}{
-		{"a", "", false},
-		{"a", "far/far.go", false},
-		{"a", "b/b_test.go", false},
-		{"a", "far/far.go a/a_test.go", true},
-		{"a", "b/new.go", true},
-		{"a", "c/c.go", true},
-		{"a", "helper/helper.go", true},
-		{"a", "a/below/x.go", true},
-		{"a", "c/templates/main.go", true},
-		{"a", "far/testdata/x.go", true},
-		{"a", "go.mod", true},
-		{"a", "README.md", true},
-		{"a", "deleted/x.go", true},
-		{"a", "kit/kit.go", true},
-		{"builds", "far/far.go", true},
-		{"broken", "far/far.go", true},
-		{"web/app.test.js", "far/far.go", true},
-		{"", "far/far.go", true},
+		{"a", "", Unrelated},
+		{"a", "far/far.go", Unrelated},
+		{"a", "b/b_test.go", Unrelated},
+		{"a", "far/far.go a/a_test.go", Evident},
+		{"a", "b/new.go", Evident},
+		{"a", "c/c.go", Evident},
+		{"a", "helper/helper.go", Evident},
+		{"a", "a/testdata/input.txt", Evident},
+		{"a", "a/below/x.go", Possible},
+		{"a", "c/templates/main.go", Possible},
+		{"a", "far/testdata/x.go", Possible},
+		{"a", "go.mod", Possible},
+		{"a", "README.md", Possible},
+		{"a", "deleted/x.go", Possible},
+		{"a", "kit/kit.go", Possible},
+		{"builds", "far/far.go", Possible},
+		{"broken", "far/far.go", Possible},
+		{"web/app.test.js", "web/app.test.js", Evident},
+		{"web/app.test.js", "web/price.js", Evident},
+		{"web/app.test.js", "web/rates.json", Evident},
+		{"web/app.test.js", "web/clock.js", Possible},
+		{"py/test_sum.py", "py/calc/adding.py", Evident},
+		{"py/test_sum.py", "py/other.py", Possible},
+		{"", "java/Cart.java", Evident},
+		{"", "far/far.go", Possible},
 	} {
-		if got := Reaches(files, check.Test{Path: c.test}, strings.Fields(c.changed)); got != c.want {
-			t.Errorf("a test in %q and a change to %q: got %v", c.test, c.changed, got)
+		test := check.Test{Name: "shop.CartTest::adds", Path: c.test}
+		if got := ReachOf(files, test, strings.Fields(c.changed)); got != c.want {
+			t.Errorf("a test in %q and a change to %q: got %v, want %v", c.test, c.changed, got, c.want)
 		}
 	}
 }

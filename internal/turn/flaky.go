@@ -2,7 +2,6 @@ package turn
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/tewake/tewake/internal/check"
@@ -33,7 +32,7 @@ func (c *checking) confirm(ctx context.Context, job *checkJob) error {
 		return c.remember(job)
 	}
 	for {
-		if blame.reaches == nil && slices.ContainsFunc(runs, failed) {
+		if blame.reach == nil && slices.ContainsFunc(runs, failed) {
 			if err := c.examineChange(ctx, &blame); err != nil {
 				return err
 			}
@@ -74,7 +73,7 @@ func (c *checking) examineChange(ctx context.Context, b *blame) error {
 	changed := git.Paths(changes)
 	b.isChange = len(changed) > 0
 	b.changesTests = slices.ContainsFunc(changed, toolchain.IsTestFile)
-	b.reaches = func(test check.Test) bool { return b.isChange && testrun.Reaches(files, test, changed) }
+	b.reach = func(test check.Test) testrun.Reach { return testrun.ReachOf(files, test, changed) }
 	return nil
 }
 
@@ -87,7 +86,7 @@ type blame struct {
 
 	// These two are needed only once a run has failed.
 	changesTests bool
-	reaches      func(check.Test) bool
+	reach        func(check.Test) testrun.Reach
 }
 
 func failed(run check.Result) bool { return run.State == check.Failed }
@@ -109,16 +108,24 @@ func (b blame) decide(runs []check.Result) (check.Result, bool) {
 	}
 
 	// From here on, whatever failed has also passed.
+	unrelated := true // the change cannot have caused any of the failures
+	located := true   // the file of each test that failed is known
 	for _, failure := range failures {
-		if i := slices.IndexFunc(failure.FailedTests(), b.reaches); i >= 0 {
-			failure.Reason = fmt.Sprintf("%s fails in some runs and passes in others, and the change adds or reaches it", failure.FailedTests()[i].Name)
-			return failure, true
+		unrelated = unrelated && failure.Explained()
+		located = located && len(failure.FailedTests()) > 0
+		for _, test := range failure.FailedTests() {
+			reach := b.reach(test)
+			if reach == testrun.Evident {
+				failure.Reason = test.Name + " fails in some runs and passes in others, and the change adds or reaches it"
+				return failure, true
+			}
+			unrelated = unrelated && reach == testrun.Unrelated
+			located = located && test.Path != ""
 		}
 	}
-	explained := !slices.ContainsFunc(failures, func(failure check.Result) bool { return !failure.Explained() })
 	switch {
-	case explained || !b.isChange:
-	case b.changesTests || failed(runs[len(runs)-1]):
+	case unrelated || !b.isChange:
+	case b.changesTests && !located, failed(runs[len(runs)-1]):
 		result.Reason = "it fails in some runs and passes in others, and the change may be the cause"
 		return result, true
 	case len(runs) <= passesInARow:

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/tewake/tewake/internal/check"
+	"github.com/tewake/tewake/internal/testrun"
 )
 
 // runOf reads "pass", "fail" for a failure that names no test, or the names of the
@@ -18,7 +19,7 @@ func runOf(word string) check.Result {
 	}
 	tests := &check.Tests{}
 	for name := range strings.SplitSeq(word, "+") {
-		tests.Failed = append(tests.Failed, check.Test{Name: name})
+		tests.Failed = append(tests.Failed, check.Test{Name: name, Path: name})
 	}
 	return check.Result{State: check.Failed, Tests: tests}
 }
@@ -38,6 +39,8 @@ func TestBlame(t *testing.T) {
 		{"two such tests, each once", change, "far other", check.Flaky},
 		{"a test in reach", change, "near pass", check.Failed},
 		{"a test in reach, on the second run", change, "far near", check.Failed},
+		{"a test that may be in reach", blame{isChange: true, changesTests: true}, "maybe pass pass pass", check.Flaky},
+		{"the same, once in two", change, "maybe pass maybe", check.Failed},
 		{"no names, and three passes", change, "fail pass pass pass", check.Flaky},
 		{"no names, once in two", change, "fail pass fail", check.Failed},
 		{"no names, and the tests were changed", blame{isChange: true, changesTests: true}, "fail pass", check.Failed},
@@ -47,7 +50,9 @@ func TestBlame(t *testing.T) {
 		{"an earlier failure of the base", blame{doubted: true}, "pass", check.Passed},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			tc.blame.reaches = func(test check.Test) bool { return test.Name == "near" }
+			tc.blame.reach = func(test check.Test) testrun.Reach {
+				return map[string]testrun.Reach{"near": testrun.Evident, "maybe": testrun.Possible}[test.Name]
+			}
 			var runs []check.Result
 			words := strings.Fields(tc.runs)
 			for i, word := range words {
