@@ -15,11 +15,10 @@ import (
 	"github.com/tewake/tewake/internal/check"
 	"github.com/tewake/tewake/internal/config"
 	"github.com/tewake/tewake/internal/git"
-	"github.com/tewake/tewake/internal/glob"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/toolchain"
-	"github.com/tewake/tewake/internal/workspace"
+	"github.com/tewake/tewake/internal/turn"
 )
 
 // Differences returns a sentence or two for each way in which a workspace differs
@@ -151,8 +150,7 @@ func (c comparison) needed(files []string) []string {
 	x := c.s.x
 	files = slices.DeleteFunc(slices.Clone(files), func(name string) bool {
 		_, err := fs.Stat(c.s.Files(c.s.Base()), name)
-		inWorkspace := err == nil || glob.Match(x.Config.Copy, name)
-		return inWorkspace || workspace.IsAgentFile(name) || toolchain.IsByProduct(name) || strings.Contains(name, "\n")
+		return err == nil || turn.IsCopied(x.Config.Copy, name) || toolchain.IsByProduct(name) || strings.Contains(name, "\n")
 	})
 	signs := map[string][]string{}
 	var words []string
@@ -198,7 +196,7 @@ func yamlList(items []string) string {
 // outside tells of what lies around the user's checkout, and not around a workspace.
 func (c comparison) outside() []string {
 	x := c.s.x
-	siblings, err := workspace.Siblings(x.ctx, x.Repo, c.s.Base())
+	siblings, err := turn.Siblings(x.ctx, x.Repo, c.s.Base())
 	c.s.must(err)
 	var sentences []string
 	for _, sibling := range siblings {
@@ -213,7 +211,7 @@ func (c comparison) outside() []string {
 	// Scripts reach out of the repository too. Their paths are read as from its top folder.
 	others := slices.DeleteFunc(text.Union(toolchain.OutsidePaths("output", []byte(c.output))), func(name string) bool {
 		_, err := os.Stat(filepath.Join(c.root, name))
-		known := func(sibling workspace.Sibling) bool { return strings.HasPrefix(name+"/", sibling.Path+"/") }
+		known := func(sibling turn.Sibling) bool { return strings.HasPrefix(name+"/", sibling.Path+"/") }
 		return err != nil || path.Base(name) == ".." || slices.ContainsFunc(siblings, known)
 	})
 	if len(others) > 0 {

@@ -1,6 +1,7 @@
 package turn
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -8,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/tewake/tewake/internal/git"
+	"github.com/tewake/tewake/internal/glob"
 	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/workspace"
 )
@@ -62,6 +65,20 @@ func (f stamps) edited(ws *workspace.Workspace) []string {
 	}
 	slices.Sort(edited)
 	return edited
+}
+
+// IsCopied reports whether workspaces get an untracked file of the user's: because
+// one of patterns names it, or because agents read it.
+func IsCopied(patterns []string, name string) bool {
+	return glob.Match(patterns, name) || workspace.IsAgentFile(name)
+}
+
+// Sibling is a project outside the repository that it depends on.
+type Sibling = workspace.Sibling
+
+// Siblings returns those of commit, and whether workspaces have a copy of each.
+func Siblings(ctx context.Context, repo *git.Repo, commit string) ([]Sibling, error) {
+	return workspace.Siblings(ctx, repo, commit)
 }
 
 // mainCheckout returns the repository's main checkout if the user's is a linked
