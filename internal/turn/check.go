@@ -93,6 +93,10 @@ func (c *checking) inputs(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	siblings, err := workspace.SiblingDigest(ctx, c.Repo, c.req.Commit)
+	if err != nil {
+		return nil, err
+	}
 	// A pass without a submodule's files says nothing of the tree with them.
 	absent, err := c.Repo.AbsentSubmodules(ctx, c.req.Commit)
 	if err != nil {
@@ -105,7 +109,7 @@ func (c *checking) inputs(ctx context.Context) ([]string, error) {
 		c.warnings = append(c.warnings, "these submodules stay empty, since you have not initialised them or lack their commits: "+
 			text.Some(news)+"; `git submodule update --init --recursive` gets them")
 	}
-	return slices.Concat([]string{tree, copied}, absent), nil
+	return slices.Concat([]string{tree, copied, siblings}, absent), nil
 }
 
 // remember keeps the job's result for later requests.

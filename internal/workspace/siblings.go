@@ -28,7 +28,7 @@ const (
 
 // ownNames are the entries that a workspace keeps beside its Dir.
 var ownNames = []string{
-	"work", "inputs", "scratch", "scratch-hooks", "submodules", "index", "index.lock",
+	"work", "inputs", "scratch", "scratch-hooks", "private", "submodules", "index", "index.lock",
 	"held", "left", "copied", "included", "started", "setup", "kept", "hooks", "filled", "siblings",
 }
 
