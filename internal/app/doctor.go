@@ -136,7 +136,7 @@ func (a *App) examineChecks(ctx context.Context, cfg config.Config) (found []Fin
 	}
 	isInstalled := a.toolLookup(ctx)
 	if cfg.Fleet == (config.Fleet{}) {
-		if err := (engine.Project{Installed: isInstalled}).RequirePrograms(suite); err != nil {
+		if err := engine.RequirePrograms(suite, isInstalled); err != nil {
 			found = append(found, findingOf("tools", Problem, err))
 		}
 	}

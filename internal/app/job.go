@@ -31,13 +31,14 @@ type Job struct {
 	// commands is all that the job will carry out, if nothing stops it.
 	commands []string
 	// commit is the base or the branch's head: "" before the first commit.
-	commit  string
-	notes   []string
-	remote  *remote.Remote     // if it ships
-	fleet   *fleet.Coordinator // while it is carried out with one
-	showing sync.Mutex
-	own     Options // those that hold for this process alone, and are not pinned
-	awake   awake
+	commit   string
+	detected *detectedSuite // nil until it is needed
+	notes    []string
+	remote   *remote.Remote     // if it ships
+	fleet    *fleet.Coordinator // while it is carried out with one
+	showing  sync.Mutex
+	own      Options // those that hold for this process alone, and are not pinned
+	awake    awake
 	// The run's plan, as recall found it before the stage in hand.
 	tasks    []planfile.Task
 	unbuilt  []string // the titles of those that have not landed

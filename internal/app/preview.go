@@ -74,7 +74,7 @@ func (j *Job) Preview(ctx context.Context) (Preview, error) {
 			tasks = append(tasks, t.Task)
 		}
 	}
-	suite, err := j.app.suite(ctx, cfg, j.base(), j.commit)
+	suite, err := j.suite(ctx)
 	if err != nil {
 		return p, err
 	}

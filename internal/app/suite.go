@@ -9,19 +9,13 @@ import (
 	"github.com/tewake/tewake/internal/engine"
 )
 
-// project returns what decides how the repository is checked under cfg.
-func (a *App) project(ctx context.Context, cfg config.Config) (engine.Project, error) {
-	project := engine.Project{Repo: a.repo, Config: cfg, Installed: a.toolLookup(ctx)}
+// suite returns how the last of commits is checked. The earlier ones are its past.
+func (a *App) suite(ctx context.Context, cfg config.Config, commits ...string) (check.Suite, error) {
+	project := engine.Project{Repo: a.repo, Config: cfg}
 	j, err := a.stored()
 	if j != nil {
 		project.TestCommand, err = j.TestCommand()
 	}
-	return project, err
-}
-
-// suite returns how the last of commits is checked. The earlier ones are its past.
-func (a *App) suite(ctx context.Context, cfg config.Config, commits ...string) (check.Suite, error) {
-	project, err := a.project(ctx, cfg)
 	if err != nil {
 		return check.Suite{}, err
 	}
@@ -46,21 +40,30 @@ func (j *Job) requirePrograms(ctx context.Context) error {
 	if !checks || j.cast.cfg.Fleet != (config.Fleet{}) {
 		return nil
 	}
-	project, err := j.app.project(ctx, j.cast.cfg)
+	suite, err := j.suite(ctx)
 	if err != nil {
 		return err
 	}
-	suite, err := project.Suite(ctx, j.base(), j.commit)
-	if err != nil {
-		return err
-	}
-	return project.RequirePrograms(suite)
+	return engine.RequirePrograms(suite, j.app.toolLookup(ctx))
 }
 
-// base returns the commit that the job's run started from, or will.
-func (j *Job) base() string {
-	if j.run != nil {
-		return j.run.Base
+// suite returns how the job's commit is checked. It detects that once for each commit.
+func (j *Job) suite(ctx context.Context) (check.Suite, error) {
+	if j.detected != nil && j.detected.commit == j.commit {
+		return j.detected.suite, nil
 	}
-	return j.commit
+	base := j.commit
+	if j.run != nil {
+		base = j.run.Base
+	}
+	suite, err := j.app.suite(ctx, j.cast.cfg, base, j.commit)
+	if err == nil {
+		j.detected = &detectedSuite{j.commit, suite}
+	}
+	return suite, err
+}
+
+type detectedSuite struct {
+	commit string
+	suite  check.Suite
 }

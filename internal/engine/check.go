@@ -57,7 +57,7 @@ func (x *execution) check(ctx context.Context, key string, c Checks, retry bool)
 		return nil, err
 	}
 	if x.Fleet == nil {
-		if err := x.project().RequirePrograms(suite); err != nil {
+		if err := RequirePrograms(suite, x.Installed); err != nil {
 			return nil, err
 		}
 	}

@@ -2,12 +2,10 @@ package engine
 
 import (
 	"context"
-	"io/fs"
-	"path"
 	"slices"
+	"strings"
 
 	"github.com/tewake/tewake/internal/check"
-	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/toolchain"
 	"github.com/tewake/tewake/internal/turn"
 )
@@ -50,8 +48,11 @@ func (x *execution) emptied(ctx context.Context, req turn.CheckRequest, spec che
 	}
 	if !now.RanNoTest() {
 		// The command does not say what it ran, so the files must.
+		if !hadFiles {
+			return false, nil
+		}
 		hasFiles, err := x.hasTestFiles(ctx, req.Commit, spec.Dir)
-		return hadFiles && !hasFiles, err
+		return !hasFiles, err
 	}
 
 	suite, err := x.suite(ctx, "", req.Since)
@@ -75,13 +76,9 @@ func (x *execution) emptied(ctx context.Context, req turn.CheckRequest, spec che
 
 // hasTestFiles reports whether a commit has a file in dir that is named like a test.
 func (x *execution) hasTestFiles(ctx context.Context, commit, dir string) (bool, error) {
-	files, err := x.Repo.Files(ctx, commit)
-	if err != nil {
-		return false, err
+	layout, err := x.Repo.Layout(ctx, commit)
+	isTest := func(file string) bool {
+		return (dir == "" || strings.HasPrefix(file, dir+"/")) && toolchain.IsTestFile(file)
 	}
-	if files, err = fs.Sub(files, path.Clean(dir)); err != nil {
-		return false, err
-	}
-	paths, _ := git.AllPaths(files) // a folder that is not there has none
-	return slices.ContainsFunc(paths, toolchain.IsTestFile), ctx.Err()
+	return len(layout.Files(isTest)) > 0, err
 }

@@ -29,7 +29,7 @@ type Env struct {
 	Config    config.Config
 	Cast      func(role.Spec) Player
 	Reference Reference
-	// Installed reports whether a program can be found, for detecting checks.
+	// Installed reports whether a check will find a program.
 	Installed func(program string) bool
 	// TestCommand is the user's answer to the question no_checks, from any run.
 	TestCommand string

@@ -20,8 +20,6 @@ import (
 type Project struct {
 	Repo   *git.Repo
 	Config config.Config
-	// Installed reports whether a program can be found.
-	Installed func(program string) bool
 	// TestCommand is the user's answer to the question no_checks, if there is one.
 	// It holds where no checks are configured and no test command is detected.
 	TestCommand string
@@ -51,13 +49,13 @@ func (p Project) Suite(ctx context.Context, commits ...string) (check.Suite, err
 		trees = append(trees, files)
 	}
 	// Detection takes a file that it could not read for a missing one.
-	return toolchain.Complete(given, p.Installed, trees...), ctx.Err()
+	return toolchain.Detect(given, trees...), ctx.Err()
 }
 
 // RequirePrograms returns an error that names the programs which suite needs and
 // this machine lacks, if there are any.
-func (p Project) RequirePrograms(suite check.Suite) error {
-	missing := slices.DeleteFunc(slices.Clone(suite.Needs), p.Installed)
+func RequirePrograms(suite check.Suite, installed func(program string) bool) error {
+	missing := slices.DeleteFunc(slices.Clone(suite.Needs), installed)
 	if len(missing) == 0 {
 		return nil
 	}
@@ -83,7 +81,7 @@ func (s *Scope) SuiteDigest() string {
 func (x *execution) project() Project {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	return Project{Repo: x.Repo, Config: x.Config, Installed: x.Installed, TestCommand: x.tests.command}
+	return Project{Repo: x.Repo, Config: x.Config, TestCommand: x.tests.command}
 }
 
 // suiteKey is all that a suite depends on and that can change during an execution.

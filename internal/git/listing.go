@@ -37,6 +37,16 @@ func (r *Repo) list(ctx context.Context, commit string) (listing, error) {
 	if known, ok := r.listings.get(tree); ok {
 		return known, nil
 	}
+	// The checks of one commit all ask at once. They share one process, which
+	// therefore does not end with the caller that started it.
+	entries, err, _ := r.listing.Do(tree, func() (any, error) { return r.readListing(context.WithoutCancel(ctx), tree) })
+	if err != nil {
+		return nil, err
+	}
+	return entries.(listing), nil
+}
+
+func (r *Repo) readListing(ctx context.Context, tree string) (listing, error) {
 	out, err := r.git(ctx, "ls-tree", "-r", "-t", "-z", "--full-tree", tree)
 	if err != nil {
 		return nil, err

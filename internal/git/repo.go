@@ -14,6 +14,8 @@ import (
 	"os/exec"
 	"strings"
 
+	"golang.org/x/sync/singleflight"
+
 	"github.com/tewake/tewake/internal/fault"
 )
 
@@ -34,10 +36,11 @@ type Repo struct {
 	config     configCache
 	tracked    trackedCache
 	refs       sharedRefsCache
-	trees      cache[string]  // by commit
-	listings   cache[listing] // by tree
-	blobs      cache[string]  // by blob
-	diffs      cache[string]  // by the arguments of diff-tree
+	trees      cache[string]      // by commit
+	listings   cache[listing]     // by tree
+	listing    singleflight.Group // by tree
+	blobs      cache[string]      // by blob
+	diffs      cache[string]      // by the arguments of diff-tree
 	submodules submoduleCache
 }
 

@@ -59,12 +59,12 @@ type fileAudit struct {
 func (f *fileAudit) findings(commands commands) []string {
 	var found []string
 	lost := f.tests.lost()
-	switch wasTest := isTestFile(f.oldPath); {
+	switch wasTest := IsTestFile(f.oldPath); {
 	case wasTest && f.deleted:
 		if allMoved := len(f.tests.before.cases) > 0 && len(lost) == 0; !allMoved {
 			found = append(found, "deletes a test file")
 		}
-	case wasTest && !isTestFile(f.path):
+	case wasTest && !IsTestFile(f.path):
 		found = append(found, fmt.Sprintf("renames the test file %s to a name that test runners pass over", text.Line(f.oldPath, 0)))
 	case len(lost) > 0:
 		found = append(found, "removes tests: "+sample(lost))

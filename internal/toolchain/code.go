@@ -40,6 +40,3 @@ func holdsCode(files fs.FS, name string) bool {
 	content, _ := fs.ReadFile(files, name) // a broken link is no script
 	return strings.HasPrefix(string(content), "#!")
 }
-
-// IsTestFile reports whether file holds tests, going by its name and folders.
-func IsTestFile(file string) bool { return isTestFile(file) }

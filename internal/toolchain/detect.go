@@ -13,20 +13,6 @@ import (
 	"github.com/tewake/tewake/internal/text"
 )
 
-// Detect works out the set-up, checks and formatters of every project in files.
-// No text of theirs gets into a command unless it is a plain name or quoted.
-//
-// In each folder, the first toolchain that has tests gives "test" and "lint",
-// and each other a pair such as "test-go". Below the root, names end in the
-// folder, as in "test:web". A check for which the project has no command has an
-// empty Run. No check has Paths, since a project can read any file.
-//
-// Needs names the programs of the set-up and the checks, installed or not. It
-// leaves out those of formatters, on which no verdict depends.
-func Detect(files fs.FS, installed func(program string) bool) check.Suite {
-	return Complete(Given{}, installed, files)
-}
-
 // Given is what the user configured of a suite.
 type Given struct {
 	check.Suite
@@ -35,16 +21,24 @@ type Given struct {
 	TestCommand string
 }
 
-// Complete returns the suite of the last of commits: what is given, and the rest
-// as Detect finds it. The earlier commits are its past, oldest first, and their
-// checks stay as Extend says. Needs holds only the programs of the commands
-// that are in the result.
-func Complete(given Given, installed func(program string) bool, commits ...fs.FS) check.Suite {
+// Detect returns the suite of the last of commits: what is given, and the rest as
+// the files of its projects say. The earlier commits are its past, oldest first, and
+// their checks stay as Extend says. No text of theirs gets into a command unless it
+// is a plain name or quoted.
+//
+// In each folder, the first toolchain that has tests gives "test" and "lint",
+// and each other a pair such as "test-go". Below the root, names end in the
+// folder, as in "test:web". A check for which the project has no command has an
+// empty Run. No detected check has Paths, since a project can read any file.
+//
+// Needs names the programs of the set-up and the checks in the result. It leaves
+// out those of formatters, on which no verdict depends.
+func Detect(given Given, commits ...fs.FS) check.Suite {
 	suite := given.Suite
 	var last detection
 	checkNeeds := map[command][]string{}
 	for _, files := range commits {
-		last = detectIn(files, installed)
+		last = detectIn(files)
 		if given.HasChecks {
 			continue
 		}
@@ -109,10 +103,10 @@ type detection struct {
 
 func noChecks() []check.Spec { return []check.Spec{{Name: "test"}, {Name: "lint"}} }
 
-func detectIn(files fs.FS, installed func(string) bool) detection {
+func detectIn(files fs.FS) detection {
 	found := detection{checkNeeds: map[command][]string{}}
 	var builds []string
-	for _, neighbours := range survey(files, installed) {
+	for _, neighbours := range survey(files) {
 		main := neighbours[max(0, slices.IndexFunc(neighbours, (*project).tested))]
 		found.addChecks(main, "")
 		for _, p := range neighbours {

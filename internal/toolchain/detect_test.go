@@ -20,8 +20,8 @@ func (project files) fs() fstest.MapFS {
 	return root
 }
 
-func detect(project files, programs string) check.Suite {
-	return Detect(project.fs(), func(program string) bool { return slices.Contains(strings.Fields(programs), program) })
+func detect(project files) check.Suite {
+	return Detect(Given{}, project.fs())
 }
 
 // summary gives the set-up, the checks that have a command, and what they need.
@@ -46,12 +46,12 @@ type detectCase struct {
 	want    string
 }
 
-// expectSuites detects each project with nothing installed, and again as it is
-// saved on Windows with everything installed. Neither may make a difference.
+// expectSuites detects each project as it is, and again as it is saved on
+// Windows, which must make no difference.
 func expectSuites(t *testing.T, cases []detectCase) {
 	t.Helper()
 	for _, tc := range cases {
-		suite := detect(tc.project, "")
+		suite := detect(tc.project)
 		if got := summary(suite); got != tc.want {
 			t.Errorf("%q:\n got %s\nwant %s", tc.project, got, tc.want)
 		}
@@ -64,7 +64,7 @@ func expectSuites(t *testing.T, cases []detectCase) {
 		for name, content := range tc.project {
 			windows[name] = "\ufeff" + strings.ReplaceAll(content, "\n", "\r\n")
 		}
-		if got := summary(Detect(windows.fs(), func(string) bool { return true })); got != tc.want {
+		if got := summary(Detect(Given{}, windows.fs())); got != tc.want {
 			t.Errorf("%q:\n got %s\nwant %s", windows, got, tc.want)
 		}
 	}
@@ -116,7 +116,7 @@ func TestOnlyCommandsThatRunNeedTheirPrograms(t *testing.T) {
 		{Given{Suite: own, HasChecks: true}, "npm"},
 		{Given{Suite: own, HasChecks: true, HasSetup: true}, ""},
 	} {
-		suite := Complete(tc.given, func(string) bool { return false }, project.fs())
+		suite := Detect(tc.given, project.fs())
 		if got := strings.Join(slices.Sorted(slices.Values(suite.Needs)), " "); got != tc.want {
 			t.Errorf("%+v needs %q, want %q", tc.given, got, tc.want)
 		}
@@ -155,7 +155,7 @@ func TestFormatters(t *testing.T) {
 		{files{"pubspec.yaml": "", workflow: "run: dart format ."}, "lib/a.g.dart", ""},
 	} {
 		got := ""
-		for _, formatter := range detect(tc.project, "").Format {
+		for _, formatter := range detect(tc.project).Format {
 			file := strings.TrimPrefix(tc.file, formatter.Dir+"/")
 			if glob.Match(formatter.Files, file) && !glob.Match(formatter.Except, file) {
 				got += strings.TrimSuffix(formatter.Run, ` "$@"`)
@@ -175,7 +175,7 @@ func TestScriptsThatMayHaveStoppedEarlyAreNeverEmpty(t *testing.T) {
 		`{"scripts": {"test": "pnpm -r test"}}`:         false,
 		`{broken`:                                       false,
 	} {
-		spec := detect(files{"package.json": manifest}, "npm").Checks[0]
+		spec := detect(files{"package.json": manifest}).Checks[0]
 		if got := NoTests(spec, 1, "No tests found, exiting with code 1\n"); got != want {
 			t.Errorf("%s: NoTests = %t", manifest, got)
 		}

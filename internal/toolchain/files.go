@@ -13,12 +13,12 @@ var lockFiles = []string{
 	"packages.lock.json", "gradle.lockfile", "flake.lock",
 }
 
-// manifests holds patterns for the other files that an install reads.
+// manifests holds the names of the other files that an install reads.
 var manifests = []string{
 	"package.json", "pnpm-workspace.yaml", ".npmrc", ".yarnrc", ".yarnrc.yml", ".pnpmfile.cjs", "bunfig.toml", "deno.json",
 	"go.mod", "go.work", "Cargo.toml", "pyproject.toml", "uv.toml", "poetry.toml", "setup.py", "setup.cfg", "Pipfile",
-	"*requirements*.txt", ".python-version", "Gemfile", "composer.json", "mix.exs", "pubspec.yaml", "Podfile",
-	"*.gemspec", "Package.swift", "pom.xml", "build.gradle", "build.gradle.kts",
+	".python-version", "Gemfile", "composer.json", "mix.exs", "pubspec.yaml", "Podfile",
+	"Package.swift", "pom.xml", "build.gradle", "build.gradle.kts",
 }
 
 // IsLockFile reports whether file, at any depth, is one that a package manager
@@ -28,8 +28,13 @@ func IsLockFile(file string) bool { return slices.Contains(lockFiles, path.Base(
 // AffectsSetup reports whether a change to file, at any depth, calls for the
 // set-up to run again: it is a lock file, or a manifest that an install reads.
 func AffectsSetup(file string) bool {
-	inRequirements := path.Base(path.Dir(file)) == "requirements" && strings.HasSuffix(file, ".txt")
-	return inRequirements || IsLockFile(file) || named(file, manifests...)
+	switch path.Ext(file) {
+	case ".txt":
+		return strings.Contains(path.Base(file), "requirements") || path.Base(path.Dir(file)) == "requirements"
+	case ".gemspec":
+		return true
+	}
+	return IsLockFile(file) || slices.Contains(manifests, path.Base(file))
 }
 
 // named reports whether the last element of file matches one of the patterns.

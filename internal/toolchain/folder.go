@@ -13,9 +13,8 @@ import (
 
 // A folder is one place in a commit, as detection may look at it.
 type folder struct {
-	files     fs.FS
-	dir       string // "." is the root
-	installed func(program string) bool
+	files fs.FS
+	dir   string // "." is the root
 }
 
 func (f folder) has(name string) bool {

@@ -31,7 +31,7 @@ func FuzzManifests(f *testing.F) {
 			for name := range strings.FieldsSeq(names) {
 				project[name] = content
 			}
-			suite := Detect(project.fs(), func(string) bool { return true })
+			suite := Detect(Given{}, project.fs())
 			commands, seen := slices.Clone(suite.Setup), map[string]bool{}
 			for _, spec := range suite.Checks {
 				if seen[spec.Name] || spec.Dir != "" && spec.Dir != "m" {

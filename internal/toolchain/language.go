@@ -51,14 +51,14 @@ var languages = sync.OnceValue(func() map[string]*language {
 // testLanguage returns the language of a file that can hold tests, or nil.
 // Any Rust file can.
 func testLanguage(file string) *language {
-	if ext := path.Ext(file); ext == ".rs" || isTestFile(file) {
+	if ext := path.Ext(file); ext == ".rs" || IsTestFile(file) {
 		return languages()[ext]
 	}
 	return nil
 }
 
-// isTestFile reports whether file holds tests, going by its name and folders.
-func isTestFile(file string) bool {
+// IsTestFile reports whether file holds tests, going by its name and folders.
+func IsTestFile(file string) bool {
 	ext := path.Ext(file)
 	if ext == ".go" {
 		return named(file, "*_test.go") && !named(file, "_*", ".*")

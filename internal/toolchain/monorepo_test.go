@@ -67,7 +67,7 @@ func TestEachSuiteIsFoundOnce(t *testing.T) {
 		},
 		{files{"Cargo.toml": "[workspace]", "a/Cargo.toml": ""}, "test=cargo test --workspace"},
 	} {
-		if got := describe(detect(tc.project, tools)); got != tc.want {
+		if got := describe(detect(tc.project)); got != tc.want {
 			t.Errorf("%v:\n got %s\nwant %s", tc.project, got, tc.want)
 		}
 	}
@@ -101,7 +101,7 @@ func TestNoProjectIsLeftUncheckedInSilence(t *testing.T) {
 }
 
 func extended(before, after files) []check.Spec {
-	return Extend(detect(before, tools).Checks, detect(after, tools).Checks, after.fs())
+	return Extend(detect(before).Checks, detect(after).Checks, after.fs())
 }
 
 func TestAChangeTakesNoCheckAway(t *testing.T) {
@@ -152,7 +152,7 @@ func TestEachOfHundredsOfProjectsIsChecked(t *testing.T) {
 			project[fmt.Sprintf("p/%d/package.json", i)] = tested
 		}
 		counted := &countingFS{FS: project.fs()}
-		checks := Detect(counted, func(string) bool { return true }).Checks
+		checks := Detect(Given{}, counted).Checks
 		if counted.reads != want.reads || len(checks) != want.checks {
 			t.Errorf("%s: %d reads and %d checks, want %v", root, counted.reads, len(checks), want)
 		}

@@ -61,7 +61,7 @@ func testCommandsOf(t *testing.T, clone, commit string) string {
 		t.Fatal(err)
 	}
 	var commands []string
-	for _, spec := range tests(Detect(files, func(string) bool { return false }).Checks) {
+	for _, spec := range tests(Detect(Given{}, files).Checks) {
 		command := "`" + abridged.ReplaceAllString(spec.Run, "") + "`"
 		if spec.Runner == runnerUnknown {
 			command = "a check that fails"

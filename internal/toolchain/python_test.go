@@ -6,10 +6,9 @@ import (
 	"testing"
 )
 
-// pythonRecipe describes what is detected at the root. Any program counts as missing,
-// which must make no difference.
+// pythonRecipe describes what is detected at the root.
 func pythonRecipe(project files) string {
-	r := detectPython(folder{files: project.fs(), dir: ".", installed: func(string) bool { return false }})
+	r := detectPython(folder{files: project.fs(), dir: "."})
 	var parts []string
 	add := func(label, value string) {
 		if value != "" {

@@ -29,11 +29,11 @@ func (p *project) checkDir() string {
 }
 
 // survey returns the projects of one commit, grouped by folder, the shallowest first.
-func survey(files fs.FS, installed func(string) bool) [][]*project {
+func survey(files fs.FS) [][]*project {
 	var all []*project
 	rows := rowsByFolder(files)
 	for _, dir := range shallowestFirst(slices.Collect(maps.Keys(rows))) {
-		f := folder{files, dir, installed}
+		f := folder{files, dir}
 		var neighbours []*project
 		for _, e := range ecosystems {
 			if slices.Contains(rows[dir], e) && !isOwned(f, e, all) {

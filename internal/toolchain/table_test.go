@@ -103,7 +103,7 @@ func TestBuildTools(t *testing.T) {
 
 func TestAWrapperThatMayNotRunIsGivenToTheShell(t *testing.T) {
 	project := fstest.MapFS{"pom.xml": {}, "mvnw": {Mode: 0o644}}
-	if run := Detect(project, nil).Checks[0].Run; !strings.HasPrefix(run, "sh ./mvnw ") {
+	if run := Detect(Given{}, project).Checks[0].Run; !strings.HasPrefix(run, "sh ./mvnw ") {
 		t.Errorf("the command is %s", run)
 	}
 }
