@@ -30,7 +30,7 @@ func (s *Scope) Differences(failures check.Report) []string {
 	return step(s, id, func(*pending) []string {
 		c := comparison{s: s, root: s.x.Repo.Root, output: outputOf(failures)}
 		c.missed = strings.Join(notFound.FindAllString(c.output, -1), "\n")
-		differences := slices.Concat(c.uncommitted(), c.ignored(), c.outside(), c.gitState())
+		differences := slices.Concat(c.missingPrograms(), c.uncommitted(), c.ignored(), c.outside(), c.gitState())
 		for i, sentence := range differences {
 			differences[i] = text.Line(sentence, 0)
 		}
@@ -58,6 +58,24 @@ func outputOf(failures check.Report) string {
 		}
 	}
 	return output.String()
+}
+
+// commandNotFound matches what a shell or Make says of a program that is not on PATH.
+var commandNotFound = regexp.MustCompile(`(?m)^(?:\S*sh: (?:line )?(?:\d+: )?|make(?:\[\d+\])?: )([\w.+-]+): (?:(?:[Cc]ommand )?not found|No such file or directory)$`)
+
+// missingPrograms tells of the programs that a check's own scripts could not start.
+func (c comparison) missingPrograms() []string {
+	var programs []string
+	for _, match := range commandNotFound.FindAllStringSubmatch(c.output, -1) {
+		if !c.s.x.Installed(match[1]) {
+			programs = text.Union(programs, match[1:])
+		}
+	}
+	if len(programs) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("The checks call %s, which is not on PATH. Install it, or put the command that does under `setup` in %s. "+
+		"Then answer abort and resume, and the checks run again.", text.Some(programs), config.FileName)}
 }
 
 // uncommitted tells of the user's own changes, unless the run started from them.

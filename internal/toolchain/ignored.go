@@ -31,7 +31,7 @@ var (
 	installedMarks = []string{"CACHEDIR.TAG", "pyvenv.cfg", "conda-meta"}
 
 	byProducts   = []string{"*.log", "*.out", "*.tmp", "*.bak", "*.orig", "*.pid", "*.map", "*.tsbuildinfo", "*~", "coverage.*", "junit*.xml"}
-	privateNames = []string{".netrc", "*.key", "*.p12", "*.pfx", "*.tfvars", "*secret*", "*credential*"}
+	privateNames = []string{".netrc", ".npmrc", ".pypirc", "id_rsa", "id_ed25519", "*.pem", "*.key", "*.p12", "*.pfx", "*.tfvars", "*secret*", "*credential*"}
 )
 
 // OriginOf returns the most certain origin of an ignored folder and those above it.
@@ -79,7 +79,7 @@ func LooksWritten(file string, content []byte) bool {
 	case !utf8.Valid(content), bytes.IndexByte(content, 0) >= 0:
 		return false
 	case len(content) == 0: // such as a stamp, or else Python's __init__.py
-		return isCode(file)
+		return IsSource(file)
 	}
 	return path.Ext(file) != "" || bytes.HasPrefix(content, []byte("#!"))
 }
@@ -90,10 +90,17 @@ func IsByProduct(file string) bool { return named(file, byProducts...) }
 // MayBeEnvFile reports whether file is named as those are that set environment variables.
 func MayBeEnvFile(file string) bool { return mayBeEnvFile(file) || named(file, "*.env", ".envrc") }
 
+// NamedPrivate reports whether file has the name of one for credentials. What is
+// among installed packages is public, whatever its name.
+func NamedPrivate(file string) bool {
+	isPrivate := MayBeEnvFile(file) || named(file, privateNames...) && !IsSource(file)
+	return isPrivate && !strings.Contains("/"+file, "/node_modules/")
+}
+
 // LooksPrivate reports whether an ignored file has the name of one for
 // credentials, or holds a likely credential.
 func LooksPrivate(file string, content []byte) bool {
-	if MayBeEnvFile(file) || named(file, privateNames...) && !isCode(file) {
+	if NamedPrivate(file) {
 		return true
 	}
 	for line := range strings.Lines(string(content)) {
@@ -104,6 +111,7 @@ func LooksPrivate(file string, content []byte) bool {
 	return false
 }
 
-func isCode(file string) bool {
+// IsSource reports whether file has the extension of a common programming language.
+func IsSource(file string) bool {
 	return slices.Contains(sourceExtensions, path.Ext(file)) || path.Ext(file) == ".go"
 }

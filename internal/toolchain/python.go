@@ -70,8 +70,11 @@ func (p *pythonProject) testRunner() (runner, arguments string) {
 	runner, arguments = p.directRunner()
 	hasTox := toxCommands().MatchString(p.text("tox.ini")) || p.has("tox.toml") || p.manifest.Tool.Tox != nil
 	// Many projects keep a tox.ini that their CI no longer uses.
-	ciSkipsTox := strings.TrimSpace(p.workflows) != "" && !toxTests().MatchString(p.workflows)
-	if hasTox && (runner == "" || !ciSkipsTox) {
+	prefersTox := toxTests().MatchString(p.workflows)
+	if strings.TrimSpace(p.workflows) == "" {
+		prefersTox = p.manifest.Tool.Pytest == nil && !p.locks("pytest")
+	}
+	if hasTox && (runner == "" || prefersTox) {
 		return runnerTox, ""
 	}
 	return runner, arguments

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/pelletier/go-toml/v2"
+
 	"github.com/tewake/tewake/internal/text"
 )
 
@@ -37,6 +39,9 @@ func (p *pythonProject) installer(runner string) pythonInstaller {
 		if project != nil && plainName().MatchString(project.Name) && (p.compiles() || slices.Contains(project.Dynamic, "version")) {
 			setup += " --reinstall-package " + project.Name
 		}
+		for _, name := range p.copiedPackages() {
+			setup += " --reinstall-package " + name
+		}
 		return pythonInstaller{setup: setup, prefix: "uv run ", needs: []string{"uv"}, provides: p.locks}
 	case p.lock == "poetry.lock" || p.manifest.Tool.Poetry != nil:
 		setup := "poetry install --no-interaction" + p.optionalFlags(tools, "--extras", "--with")
@@ -48,6 +53,24 @@ func (p *pythonProject) installer(runner string) pythonInstaller {
 		return nothing
 	}
 	return p.pipInstaller()
+}
+
+// copiedPackages returns the dependencies that uv installs as a copy of a folder.
+func (p *pythonProject) copiedPackages() []string {
+	var lock struct {
+		Package []struct {
+			Name   string
+			Source struct{ Directory string }
+		}
+	}
+	_ = toml.Unmarshal([]byte(p.text("uv.lock")), &lock) // uv will say what is wrong
+	var names []string
+	for _, locked := range lock.Package {
+		if locked.Source.Directory != "" && plainName().MatchString(locked.Name) {
+			names = append(names, locked.Name)
+		}
+	}
+	return names
 }
 
 // optionalFlags returns the flags that install the extras and dependency groups that

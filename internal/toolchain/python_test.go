@@ -100,6 +100,10 @@ func TestPythonCommands(t *testing.T) {
 
 		"tox":       {files{"tox.ini": tox}, "test=tox -e py | needs=tox"},
 		"tox in CI": {files{"tox.ini": tox, ci: "run: pip install pytest\nrun: python -m tox -e py"}, "test=tox -e py | needs=tox"},
+		"tox beside pytest's own settings": {
+			files{"tox.ini": tox, "pyproject.toml": "[tool.pytest.ini_options]"},
+			"test=python3 -m pytest | needs=pytest python3",
+		},
 		"tox only for docs": {
 			files{"tox.ini": tox, "test_a.py": class, ci: "run: tox -e docs\nrun: pytest"},
 			"test=python3 -m pytest | needs=pytest python3",

@@ -79,6 +79,9 @@ func buildsOnInstall(files fs.FS) (builds bool) {
 		case !AffectsSetup(name) || isAside(path.Dir(name)):
 		case named(name, "package.json", "composer.json"):
 			builds = manifestBuilds(files, name)
+		case named(name, "uv.lock", "poetry.lock"):
+			lock, err := fs.ReadFile(files, name)
+			builds = err != nil || strings.Contains(string(lock), `{ directory = "`) || strings.Contains(string(lock), `type = "directory"`)
 		case path.Ext(name) == ".txt":
 			requirements, err := fs.ReadFile(files, name)
 			builds = err != nil || slices.ContainsFunc(strings.Fields(string(requirements)), installsOwnCode)

@@ -28,7 +28,7 @@ var ecosystems = []*ecosystem{
 
 	{name: "node", manifests: []string{"package.json", pnpmWorkspace}, detect: detectNode, testFiles: nodeTestFiles},
 	{name: "rust", manifests: []string{"Cargo.toml"}, detect: detectRust},
-	{name: "python", manifests: pythonManifests, detect: detectPython, testFiles: []string{"test_*.py", "*_test.py"}},
+	{name: "python", manifests: pythonManifests, detect: detectPython, testFiles: []string{"test_*.py"}},
 	{name: "go", manifests: []string{"go.work", "go.mod"}, detect: detectGo},
 	{name: "maven", manifests: []string{"pom.xml"}, detect: detectMaven},
 	{name: "gradle", manifests: gradleFiles, detect: detectGradle},

@@ -19,6 +19,7 @@ func TestTaskRunners(t *testing.T) {
 		// These only compile a program called test.
 		{makefile("test: test.c\n\t$(CC) -o $@ $<\n"), ""},
 		{makefile("test: test.o lib.o\n"), ""},
+		{files{"Makefile": "test: calc.c\n\tsh test/all\n", "test/all": ""}, "test=make -B test; needs make"},
 		{makefile("test: test.c\n\t$(CC) test.c -o test\n\t@./test\n"), makeTest},
 		// Make takes the folder for the target.
 		{files{"Makefile": "test:\n\t./run\n", "test/a.sh": ""}, ""},

@@ -85,7 +85,12 @@ func detectMake(f folder) recipe {
 	rules := readMakefile(f)
 	runs := func(target string) bool { return rules.runsCommands(f, target) }
 	if runs("test") || !runs("check") {
-		return taskRecipe(f, "make", runs)
+		r := taskRecipe(f, "make", runs)
+		if runs("test") && f.holds("test") && !rules.isPhony("test") {
+			// Otherwise the times of files decide whether Make takes the folder for the finished target.
+			r.test.Run = "make -B test"
+		}
+		return r
 	}
 	// GNU projects call their tests "check", but beside another toolchain's tests
 	// that target is often only a linter.
@@ -151,6 +156,11 @@ func (rules makeRules) add(content string) (includes []string) {
 	return includes
 }
 
+func (rules makeRules) isPhony(target string) bool {
+	phony := rules[".PHONY"]
+	return phony != nil && slices.Contains(phony.prerequisites, target)
+}
+
 // runsCommands reports whether making target does more than find or compile a file
 // of that name.
 func (rules makeRules) runsCommands(f folder, target string) bool {
@@ -158,7 +168,7 @@ func (rules makeRules) runsCommands(f folder, target string) bool {
 	if rule == nil || rule.commands == "" && len(rule.prerequisites) == 0 {
 		return false
 	}
-	if phony := rules[".PHONY"]; phony != nil && slices.Contains(phony.prerequisites, target) {
+	if rules.isPhony(target) {
 		return true
 	}
 	if len(rule.prerequisites) == 0 && f.holds(target) {

@@ -1,15 +1,20 @@
 package turn
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tewake/tewake/internal/glob"
+	"github.com/tewake/tewake/internal/redact"
 	"github.com/tewake/tewake/internal/role"
 	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/toolchain"
@@ -30,12 +35,32 @@ func (l *Local) takeIgnored(ctx context.Context, ws *workspace.Workspace, req Re
 		return err
 	}
 	sorter := ignoredSorter{local: l, ws: ws, req: req, declared: declaredIn(res.Value), written: ws.WrittenSinceStart()}
+	if len(files) > 0 {
+		sorter.copiedSecrets = secretsOfCopies(l.Repo.Root, ws.Copied())
+	}
 	for _, file := range files {
 		sorter.sort(file)
 	}
 	res.Forced = sorter.taken
 	res.Lost = slices.Concat(res.Lost, sorter.lost, sorter.incidental)
 	return ws.Include(sorter.taken)
+}
+
+// secretsOfCopies returns a masker of the credentials in the environment files that
+// workspaces get from the user's checkout.
+func secretsOfCopies(checkout string, copied []string) *redact.Masker {
+	var settings []string
+	for _, name := range copied {
+		if !toolchain.MayBeEnvFile(name) {
+			continue
+		}
+		content, _ := os.ReadFile(filepath.Join(checkout, name)) // one that is gone has no secret
+		for line := range strings.Lines(string(content)) {
+			variable, value, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "=")
+			settings = append(settings, strings.TrimSpace(variable)+"="+strings.Trim(value, ` "'`))
+		}
+	}
+	return redact.FromEnv(settings)
 }
 
 // declaredIn returns the patterns that a result lists under extra_files.
@@ -59,61 +84,119 @@ type ignoredSorter struct {
 	declared []string
 	written  func(name string) bool
 
+	copiedSecrets *redact.Masker
+
 	taken            []string
 	lost, incidental []Loss
 	savedBytes       int
 }
+
+// A claim is how firmly an ignored file belongs to the work.
+type claim int
+
+const (
+	unclaimed claim = iota // it is probably a by-product
+	doubtful               // its author is asked, and it is never dropped in silence
+	firm                   // it lands, unless something bars it
+)
 
 func (s *ignoredSorter) sort(file workspace.IgnoredFile) {
 	if file.Origin == toolchain.Installed {
 		s.refuseInstalled(file.Path)
 		return
 	}
-	declared := slices.Contains(s.declared, file.Path)
-	if !declared && !s.written(file.Path) && !slices.Contains(s.req.Undecided, file.Path) {
+	if !s.written(file.Path) && !slices.Contains(s.declared, file.Path) && !slices.Contains(s.req.Undecided, file.Path) {
 		return
 	}
-	planned := slices.Contains(s.req.Writes, file.Path)
-	if file.Origin == toolchain.Built && !declared && !planned {
-		s.passOver(file.Path, Ignored)
+	named := s.naming(file)
+	if named == unnamed && file.Origin == toolchain.Built {
+		s.passOver(file.Path, Ignored) // without reading what may be a large build
 		return
 	}
-
 	content := s.ws.ReadStart(file.Path)
-	looksWritten := toolchain.LooksWritten(file.Path, content) && !workspace.IsAgentFile(file.Path)
-	wanted := declared || planned || looksWritten && s.mentioned(file)
 	barrier := s.barrier(file.Path, content)
-	switch {
-	case !wanted && (barrier != Ignored || !looksWritten):
+	switch claim := claimOf(file, named, content); {
+	case claim == unclaimed, named == unnamed && barrier != Ignored:
 		s.passOver(file.Path, barrier)
-	// A plan may list what its build makes, so there the agent must declare the file too.
-	case barrier == Ignored && (declared || wanted && file.Origin != toolchain.Built):
+	case claim == firm && barrier == Ignored:
 		s.taken = append(s.taken, file.Path)
 	default:
-		loss := Loss{Path: file.Path, Cause: barrier}
-		if barrier != Private && looksWritten && len(content) < workspace.StartBytes && s.savedBytes < maxSavedBytes {
-			loss.Text = string(content)
-			s.savedBytes += len(content)
-		}
-		s.lost = append(s.lost, loss)
+		s.lose(file.Path, barrier, content)
 	}
 }
 
-// mentioned reports whether the task's words, a partial name or a pattern stand
-// for the file. A pattern of the plan's counts only if it leads into the ignored
-// folder: web/lib/** does, and web/** does not.
-func (s *ignoredSorter) mentioned(file workspace.IgnoredFile) bool {
+// A naming is the most direct way in which a task or its author refers to a file.
+type naming int
+
+const (
+	unnamed   naming = iota
+	mentioned        // the task's words have its path, or the plan has the end of it
+	covered          // a pattern leads into its ignored folder: web/lib/** does, and web/** does not
+	planned          // the plan lists it
+	declared         // its author lists it under extra_files
+)
+
+func (s *ignoredSorter) naming(file workspace.IgnoredFile) naming {
 	endsIn := func(hint string) bool { return strings.HasSuffix("/"+file.Path, "/"+hint) }
 	leadsIn := func(pattern string) bool {
 		return strings.HasPrefix(path.Clean(pattern)+"/", file.Top+"/") && glob.Match([]string{pattern}, file.Path)
 	}
-	return text.Mentions(s.req.Wording, file.Path) || slices.ContainsFunc(s.req.Hints, endsIn) ||
-		slices.ContainsFunc(s.req.Writes, leadsIn) || glob.Match(s.declared, file.Path)
+	switch {
+	case slices.Contains(s.declared, file.Path):
+		return declared
+	case slices.Contains(s.req.Writes, file.Path):
+		return planned
+	case slices.ContainsFunc(s.req.Writes, leadsIn), glob.Match(s.declared, file.Path):
+		return covered
+	case slices.Contains(pathsIn(s.req.Wording), file.Path), slices.ContainsFunc(s.req.Hints, endsIn):
+		return mentioned
+	}
+	return unnamed
+}
+
+// pathsIn returns the words of prose that may be paths.
+func pathsIn(prose string) []string {
+	words := pathWord.FindAllString(prose, -1)
+	for i, word := range words {
+		words[i] = strings.TrimPrefix(strings.TrimRight(word, "."), "./")
+	}
+	return words
+}
+
+var pathWord = regexp.MustCompile(`[\w./@+-]+`)
+
+func claimOf(file workspace.IgnoredFile, named naming, content []byte) claim {
+	looksWritten := toolchain.LooksWritten(file.Path, content) && !workspace.IsAgentFile(file.Path)
+	switch {
+	case named == declared:
+		return firm
+	case named == covered && toolchain.IsByProduct(file.Path), named == unnamed && !looksWritten:
+		return unclaimed
+	case file.Origin == toolchain.Built: // a plan may list what its build makes
+		return doubtful
+	case named == planned, named == covered && looksWritten:
+		return firm
+	case named == mentioned && toolchain.IsSource(file.Path): // other files may be settings that the task only reads
+		return firm
+	}
+	return doubtful
+}
+
+// lose notes a file that stays out, with a copy of it unless it is private or not text.
+func (s *ignoredSorter) lose(name string, cause Cause, content []byte) {
+	loss := Loss{Path: name, Cause: cause}
+	isText := utf8.Valid(content) && !bytes.Contains(content, []byte{0})
+	if cause != Private && isText && len(content) < workspace.StartBytes && s.savedBytes < maxSavedBytes {
+		loss.Text = string(content)
+		s.savedBytes += len(content)
+	}
+	s.lost = append(s.lost, loss)
 }
 
 // barrier returns the strongest reason to keep a file out of the commit.
 func (s *ignoredSorter) barrier(name string, content []byte) Cause {
-	if toolchain.LooksPrivate(name, content) || s.local.Masker.String(string(content)) != string(content) {
+	masked := s.copiedSecrets.String(s.local.Masker.String(string(content)))
+	if toolchain.LooksPrivate(name, content) || masked != string(content) {
 		return Private
 	}
 	// Git overwrites an ignored file without asking when a merge brings one of its name.
@@ -125,11 +208,15 @@ func (s *ignoredSorter) barrier(name string, content []byte) Cause {
 
 // refuseInstalled notes the files in a folder of dependencies that were meant to land.
 func (s *ignoredSorter) refuseInstalled(folder string) {
-	for _, name := range slices.Concat(s.req.Writes, s.declared) {
-		loss := Loss{Path: name, Cause: Installed}
-		if strings.HasPrefix(name+"/", folder+"/") && s.written(name) && !slices.Contains(s.lost, loss) {
-			s.lost = append(s.lost, loss)
+	for _, name := range text.Union(s.req.Writes, s.declared, pathsIn(s.req.Wording)) {
+		if !strings.HasPrefix(name+"/", folder+"/") || !fs.ValidPath(name) || !s.written(name) {
+			continue
 		}
+		content := s.ws.ReadStart(name)
+		if s.barrier(name, content) == Private {
+			content = nil
+		}
+		s.lose(name, Installed, content)
 	}
 }
 

@@ -85,7 +85,11 @@ func (w *Workspace) ignoredTops(ctx context.Context) ([]string, error) {
 const StartBytes = 1 << 20
 
 // ReadStart returns the start of one of IgnoredFiles, or what it can read of that.
+// It follows no link.
 func (w *Workspace) ReadStart(name string) []byte {
+	if !w.isPlainFile(name) {
+		return nil
+	}
 	file, err := os.Open(filepath.Join(w.Dir, name))
 	if err != nil {
 		return nil
@@ -106,10 +110,12 @@ func (w *Workspace) Include(names []string) error {
 
 // includedFiles returns those of Include's files that are still there.
 func (w *Workspace) includedFiles() []string {
-	return slices.DeleteFunc(w.included.read(), func(name string) bool {
-		info, err := os.Lstat(filepath.Join(w.Dir, name))
-		return err != nil || !info.Mode().IsRegular() || !w.direct(name)
-	})
+	return slices.DeleteFunc(w.included.read(), func(name string) bool { return !w.isPlainFile(name) })
+}
+
+func (w *Workspace) isPlainFile(name string) bool {
+	info, err := os.Lstat(filepath.Join(w.Dir, name))
+	return err == nil && info.Mode().IsRegular() && w.direct(name)
 }
 
 // MarkStart notes, for any process, that the workspace is ready and somebody's

@@ -48,7 +48,7 @@ func (w *Workspace) dropLeftovers(ctx context.Context, commit string, kept []str
 		}
 		for _, entry := range entries {
 			name := path.Join(folder, entry.Name())
-			if name == ".git" || layout.Has(name) || nestsWithAny(name, kept) || exists(filepath.Join(w.Dir, name, "CACHEDIR.TAG")) {
+			if name == ".git" || layout.Has(name) || nestsWithAny(name, kept) || keepsItselfCurrent(filepath.Join(w.Dir, name)) {
 				continue
 			}
 			if err := removeAll(filepath.Join(w.Dir, name)); err != nil {
@@ -76,6 +76,12 @@ func (w *Workspace) dropLeftovers(ctx context.Context, commit string, kept []str
 		}
 	}
 	return nil
+}
+
+// keepsItselfCurrent reports whether a folder is a tool's cache. A virtualenv may say
+// that it is one, but its installer does not notice when a copied package changes.
+func keepsItselfCurrent(folder string) bool {
+	return exists(filepath.Join(folder, "CACHEDIR.TAG")) && !exists(filepath.Join(folder, "pyvenv.cfg"))
 }
 
 // Written returns the paths that differ from the last Checkout, ignored ones

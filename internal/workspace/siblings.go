@@ -163,7 +163,7 @@ func listSibling(source string) (files map[string]fs.FileInfo, complete bool) {
 		}
 		name := path.Clean("." + full[len(source):])
 		info, err := entry.Info()
-		if err != nil || entry.Name() == ".git" || toolchain.IsEnvFile(name) || !info.Mode().IsRegular() && !staysNear(full, name) {
+		if err != nil || entry.Name() == ".git" || toolchain.NamedPrivate(name) || !info.Mode().IsRegular() && !staysNear(full, name) {
 			return nil
 		}
 		files[name] = info
