@@ -116,10 +116,13 @@ func parseReply(q journal.Question, reply string) (option, comment string, err e
 			reply = engine.Approve + " " + reply
 		}
 	}
-	if q.Kind == journal.NoChecks && reply != "" {
-		return parseCommand(q, reply)
-	}
 	longestFirst := slices.SortedStableFunc(slices.Values(q.Options), func(a, b string) int { return len(b) - len(a) })
+	if q.Kind == journal.NoChecks {
+		// What follows a command belongs to it, and is no comment.
+		longestFirst = slices.DeleteFunc(longestFirst, func(o string) bool {
+			return o != engine.KeepCommand && o != engine.NoCommand && o != engine.Abort
+		})
+	}
 	for _, o := range longestFirst {
 		if o == "" || len(reply) < len(o) || !strings.EqualFold(reply[:len(o)], o) {
 			continue
@@ -134,22 +137,11 @@ func parseReply(q journal.Question, reply string) (option, comment string, err e
 	switch {
 	case reply == "":
 		return "", "", fault.New("the answer is empty").Remedy("Give an option, or the answer in your own words.")
-	case q.Kind == journal.FromAgent:
+	case q.Kind.TakesFreeWords():
 		return "", reply, nil
 	}
 	return "", "", fault.New("%q does not begin with an option of %s", reply, q.ID()).
 		Remedy("Begin with one of %s; the words after it are your comment.", strings.Join(q.Options, ", "))
-}
-
-// parseCommand takes a reply as an option only if it is nothing else, since a
-// command may well begin like another.
-func parseCommand(q journal.Question, reply string) (option, command string, err error) {
-	for _, o := range q.Options {
-		if reply == o || strings.ToLower(reply) == o {
-			return o, "", nil
-		}
-	}
-	return "", reply, nil
 }
 
 func separates(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(":,：、", r) }

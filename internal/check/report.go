@@ -59,7 +59,15 @@ func (r Result) Explained() bool { return len(r.FailedTests()) > 0 && !r.Tests.P
 
 // RanNoTest reports whether the check is known to have ended well without running a test.
 func (r Result) RanNoTest() bool {
-	return r.State == Unconfigured || r.State == Passed && r.Tests != nil && r.Tests.Passed == 0
+	return r.State == Unconfigured || r.State == Passed && r.Tests != nil && r.Tests.Passed+len(r.Tests.Failed) == 0
+}
+
+// NamedPasses returns how many tests with a name are known to have passed.
+func (r Result) NamedPasses() int {
+	if r.Tests == nil {
+		return 0
+	}
+	return r.Tests.Passed - r.Tests.Unnamed
 }
 
 // Report is a suite on one commit.
@@ -73,9 +81,15 @@ func (r Report) Failures() Report {
 // Green reports whether no check holds work back.
 func (r Report) Green() bool { return len(r.Failures()) == 0 }
 
-// Tested reports whether a check other than a linter has run and passed.
+// Tested reports whether tests have run and passed. Where some checks are named
+// test, such as "test:web", only those count. Otherwise any but a linter does.
 func (r Report) Tested() bool {
-	return slices.ContainsFunc(r, func(c Result) bool { return !IsLinter(c.Name) && (c.State == Passed || c.State == Flaky) })
+	namedTest := func(c Result) bool { return strings.HasPrefix(c.Name, "test") }
+	onlyNamed := slices.ContainsFunc(r, namedTest)
+	return slices.ContainsFunc(r, func(c Result) bool {
+		counts := namedTest(c) || !onlyNamed && !IsLinter(c.Name)
+		return counts && (c.State == Passed || c.State == Flaky) && !c.RanNoTest()
+	})
 }
 
 // With returns r with the results of later in place of those of the same name.

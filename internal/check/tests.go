@@ -2,7 +2,9 @@ package check
 
 // Tests is what a check's runner reported about single tests.
 type Tests struct {
-	Passed  int    `json:"passed"`
+	Passed int `json:"passed"`
+	// Unnamed is how many of Passed are whole files that ran and declared no test.
+	Unnamed int    `json:"unnamed,omitempty"`
 	Skipped int    `json:"skipped,omitempty"`
 	Failed  []Test `json:"failed,omitempty"`
 	// Partial means that this may not be all of the command's tests, or not every

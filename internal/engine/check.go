@@ -121,7 +121,9 @@ func (x *execution) showChecks(key string, report check.Report) {
 			x.show(key, journal.Bad, result.Name+": "+result.Reason)
 		case result.State == check.Failed && names != "":
 			x.show(key, journal.Bad, result.Name+": these tests failed: "+names)
-		case names != "":
+		case result.State == check.Passed && names != "":
+			x.show(key, journal.Warn, result.Name+": its command succeeded although these tests failed: "+names)
+		case result.State == check.Flaky && names != "":
 			x.show(key, journal.Warn, result.Name+": these tests are flaky: "+names)
 		}
 	}

@@ -2,10 +2,12 @@ package engine
 
 import (
 	"context"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/tewake/tewake/internal/check"
+	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/toolchain"
 	"github.com/tewake/tewake/internal/turn"
 )
@@ -39,19 +41,19 @@ func (x *execution) failEmptied(ctx context.Context, req turn.CheckRequest, repo
 }
 
 func (x *execution) emptied(ctx context.Context, req turn.CheckRequest, spec check.Spec, now check.Result) (bool, error) {
-	if now.Tests != nil && !now.RanNoTest() {
+	if now.NamedPasses()+len(now.FailedTests()) > 0 {
 		return false, nil
 	}
-	hadFiles, err := x.hasTestFiles(ctx, req.Since, spec.Dir)
+	hadFiles, err := x.hasTestFiles(ctx, req.Since, spec)
 	if err != nil {
 		return false, err
 	}
-	if !now.RanNoTest() {
+	if now.Tests == nil && !now.RanNoTest() {
 		// The command does not say what it ran, so the files must.
 		if !hadFiles {
 			return false, nil
 		}
-		hasFiles, err := x.hasTestFiles(ctx, req.Commit, spec.Dir)
+		hasFiles, err := x.hasTestFiles(ctx, req.Commit, spec)
 		return !hasFiles, err
 	}
 
@@ -68,17 +70,29 @@ func (x *execution) emptied(ctx context.Context, req turn.CheckRequest, spec che
 		return false, err
 	}
 	before := res.Report[len(res.Report)-1] // a failed set-up comes first
-	if before.State == check.Failed {
-		return hadFiles || before.Tests != nil && before.Tests.Passed > 0, nil
+	switch {
+	case before.NamedPasses() > 0:
+		return true, nil
+	case !now.RanNoTest(): // it has tolerated tests, or files that declare none
+		return false, nil
+	case before.State == check.Failed:
+		return hadFiles, nil
 	}
 	return !before.RanNoTest(), nil
 }
 
-// hasTestFiles reports whether a commit has a file in dir that is named like a test.
-func (x *execution) hasTestFiles(ctx context.Context, commit, dir string) (bool, error) {
-	layout, err := x.Repo.Layout(ctx, commit)
+// hasTestFiles reports whether a commit has a file in the check's folder that is
+// named like a test. A script that only runs the tests does not count.
+func (x *execution) hasTestFiles(ctx context.Context, commit string, spec check.Spec) (bool, error) {
 	isTest := func(file string) bool {
-		return (dir == "" || strings.HasPrefix(file, dir+"/")) && toolchain.IsTestFile(file)
+		inFolder := spec.Dir == "" || strings.HasPrefix(file, spec.Dir+"/")
+		if !inFolder || !toolchain.IsTestFile(file) {
+			return false
+		}
+		name := path.Base(file)
+		isRunner := path.Ext(name) == ".sh" && (name == "test.sh" || strings.HasPrefix(name, "run") || text.Mentions(spec.Run, name))
+		return !isRunner
 	}
+	layout, err := x.Repo.Layout(ctx, commit)
 	return len(layout.Files(isTest)) > 0, err
 }

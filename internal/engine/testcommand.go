@@ -16,8 +16,8 @@ import (
 
 // The options of the question no_checks, besides Abort and the commands on offer.
 const (
-	keepCommand = "keep" // although it fails
-	noCommand   = "none"
+	KeepCommand = "keep" // although it fails
+	NoCommand   = "none"
 )
 
 // testCommand is where an execution stands with the question no_checks.
@@ -85,7 +85,7 @@ func offers(suggested []string) []string {
 	for _, command := range suggested {
 		command = strings.TrimSpace(command)
 		readable := command != "" && command == text.Line(command, longest)
-		if readable && !slices.Contains([]string{keepCommand, noCommand, Abort}, strings.ToLower(command)) {
+		if readable && !slices.Contains([]string{KeepCommand, NoCommand, Abort}, strings.ToLower(command)) {
 			commands = append(commands, command)
 		}
 	}
@@ -100,12 +100,12 @@ func (s *Scope) askForTests(commit string, offered []string) {
 		answer := s.Decide(Question{Question: noChecksQuestion(offered, failure)}, "no command that tests the project is known")
 		command := cmp.Or(answer.Option, answer.Text)
 		switch answer.Option {
-		case noCommand:
+		case NoCommand:
 			step(s, journal.Step{Key: s.stepKey("none"), Kind: journal.NoTestsStep}, func(*pending) bool { return true })
 			s.x.change(func() { s.x.tests.waived = true })
 			s.Remark("no test command is known, so nothing tests this run's work")
 			return
-		case keepCommand:
+		case KeepCommand:
 			s.keepTestCommand(tried)
 			return
 		}
@@ -125,14 +125,14 @@ func noChecksQuestion(offered []string, failure *check.Result) journal.Question 
 		lines = append(lines,
 			fmt.Sprintf("%s fails in a fresh checkout: %s", text.Code(text.Line(failure.Command, 0)), text.Line(failure.Excerpt, 300)),
 			"Give another command, or answer keep if the project is at fault and not the command.")
-		q.Options = append(q.Options, keepCommand)
+		q.Options = append(q.Options, KeepCommand)
 	} else {
 		lines = append(lines, "No command that tests this project is known, so broken work would land. Which command runs its tests?")
 	}
 	if len(offered) > 0 {
 		lines = append(lines, "The explorer found these in the project's CI files and documents:", text.Bullets(offered))
 	}
-	q.Options = append(q.Options, noCommand, Abort)
+	q.Options = append(q.Options, NoCommand, Abort)
 	q.Text = strings.Join(append(lines,
 		"Your answer is run with sh in a fresh checkout, and is remembered for this repository.",
 		"none lets this run go on untested; abort stops. If there is nothing to run, write `checks: {}` in "+config.FileName+" and resume with --reload.",

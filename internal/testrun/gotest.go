@@ -172,6 +172,9 @@ func (g *goReader) testFailed(p *goPackage, event goEvent, test *runningTest) {
 	if p.failed[event.Test] || test.childFailed && output == "" {
 		return
 	}
+	if test.childFailed {
+		g.run.tally.Partial = true // what it said may be a failure or only a log
+	}
 	if len(p.failed) < maxFailed {
 		p.failed[event.Test] = true
 	}

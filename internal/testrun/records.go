@@ -98,6 +98,9 @@ func (r *run) take(rec record) {
 	switch rec.Event {
 	case "pass":
 		r.tally.pass(test.Name)
+		if rec.Name == "" {
+			r.tally.Unnamed++
+		}
 	case "skip":
 		r.tally.skip(test.Name)
 	case "fail":

@@ -90,6 +90,7 @@ func (t *tally) list(test check.Test, place int) {
 // add counts the tests of a later run.
 func (t *tally) add(later *tally) {
 	t.Passed += later.Passed
+	t.Unnamed += later.Unnamed
 	t.Skipped += later.Skipped
 	t.Partial = t.Partial || later.Partial
 	for i, test := range later.Failed {

@@ -21,12 +21,18 @@ func (l *Local) Check(ctx context.Context, req CheckRequest) (CheckResult, error
 	if err := c.runSideBySide(ctx, due); err != nil {
 		return CheckResult{}, err
 	}
+	// A set-up may have failed only because another was running, as on a shared database.
+	c.setupFailure = nil
 	for _, job := range due {
-		if c.setupFailure != nil {
-			break
+		if job.result.State == "" {
+			result, ran, err := c.runAlone(ctx, job, 1)
+			if err != nil || !ran {
+				return c.result(), err
+			}
+			job.result = result
 		}
-		if err := c.confirm(ctx, job); err != nil {
-			return CheckResult{}, err
+		if err := c.confirm(ctx, job); err != nil || c.setupFailure != nil {
+			return c.result(), err
 		}
 	}
 	return c.result(), nil

@@ -27,7 +27,11 @@ func (c *checking) confirm(ctx context.Context, job *checkJob) error {
 		return err
 	}
 	runs := []check.Result{job.result}
-	blame := blame{doubted: job.earlier == check.Failed || unsteady.State != "", isChange: c.req.Since != c.req.Commit}
+	blame := blame{
+		isChange: c.req.Since != c.req.Commit,
+		doubted:  job.earlier == check.Failed || unsteady.State != "",
+		excused:  job.earlier == check.Flaky,
+	}
 	if job.result.State == check.Failed && !c.req.Retry {
 		return c.remember(job)
 	}
@@ -83,6 +87,8 @@ type blame struct {
 	isChange bool
 	// doubted says that the check has failed before, on these files or now and then.
 	doubted bool
+	// excused says that one failure on these files has been put down to chance already.
+	excused bool
 
 	// These two are needed only once a run has failed.
 	changesTests bool
@@ -125,7 +131,7 @@ func (b blame) decide(runs []check.Result) (check.Result, bool) {
 	}
 	switch {
 	case unrelated || !b.isChange:
-	case b.changesTests && !located, failed(runs[len(runs)-1]):
+	case b.excused, b.changesTests && !located, failed(runs[len(runs)-1]):
 		result.Reason = "it fails in some runs and passes in others, and the change may be the cause"
 		return result, true
 	case len(runs) <= passesInARow:

@@ -44,6 +44,8 @@ func TestBlame(t *testing.T) {
 		{"no names, and three passes", change, "fail pass pass pass", check.Flaky},
 		{"no names, once in two", change, "fail pass fail", check.Failed},
 		{"no names, and the tests were changed", blame{isChange: true, changesTests: true}, "fail pass", check.Failed},
+		{"no names, at a second gate", blame{isChange: true, excused: true}, "fail pass", check.Failed},
+		{"a test out of reach, at a second gate", blame{isChange: true, excused: true}, "far pass", check.Flaky},
 		{"no names, on the base", blame{}, "fail pass", check.Flaky},
 		{"an earlier failure", blame{isChange: true, doubted: true}, "pass pass pass", check.Passed},
 		{"an earlier failure that comes again", blame{isChange: true, doubted: true}, "pass pass fail", check.Failed},

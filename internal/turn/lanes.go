@@ -125,8 +125,6 @@ func (c *checking) prepareAndRun(ctx context.Context, ws *workspace.Workspace, s
 	if setup.failure != nil {
 		return outcome{result: *setup.failure, setupFailed: true, warnings: setup.warnings}, nil
 	}
-	// A result from a runner's own cache would not be a second run, nor a fresh one.
-	uncached := c.req.Fresh || nth > 1
-	result, err := c.runCheck(ctx, ws, logName, spec, uncached, c.req.Timeout)
+	result, err := c.runCheck(ctx, ws, logName, spec, c.req.Timeout)
 	return outcome{result: result.Tolerating(c.req.Tolerate), warnings: setup.warnings}, err
 }

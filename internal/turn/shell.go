@@ -29,9 +29,9 @@ func (l *Local) shell(ctx context.Context, ws *workspace.Workspace, logName stri
 	return l.inWorkspace(ctx, ws, logName, spec, command, nil)
 }
 
-// runCheck is shell for a check, whose single tests it reports where it can. If
-// uncached, the runner reuses no result of its own.
-func (l *Local) runCheck(ctx context.Context, ws *workspace.Workspace, logName string, spec check.Spec, uncached bool, timeout time.Duration) (check.Result, error) {
+// runCheck is shell for a check, whose single tests it reports where it can. The
+// runner reuses no result of its own, since it cannot know all that a test depends on.
+func (l *Local) runCheck(ctx context.Context, ws *workspace.Workspace, logName string, spec check.Spec, timeout time.Duration) (check.Result, error) {
 	if err := ws.ResetFolders(); err != nil {
 		return check.Result{}, err
 	}
@@ -39,10 +39,7 @@ func (l *Local) runCheck(ctx context.Context, ws *workspace.Workspace, logName s
 	if err != nil {
 		return check.Result{}, err
 	}
-	if uncached {
-		env = testrun.Uncached(env)
-	}
-	watcher, err := testrun.Watch(spec, ws.Dir, ws.Scratch, env)
+	watcher, err := testrun.Watch(spec, ws.Dir, ws.Scratch, testrun.Uncached(env))
 	if err != nil {
 		return check.Result{}, err
 	}

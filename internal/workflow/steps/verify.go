@@ -118,19 +118,25 @@ func (v *verification) deliver() bool {
 // commit "verified".
 func (v *verification) conclude() {
 	commit := git.Short(v.fix.Commit)
-	var tolerated []string
+	var tolerated, unsteady []string
 	partial := false
 	for _, result := range v.checks {
 		tolerated = append(tolerated, result.Tolerated...)
 		partial = partial || len(result.Tolerated) > 0 && result.Tests.Partial
+		unsteady = append(unsteady, result.FailedNames()...)
+		if result.State == check.Flaky && len(result.FailedTests()) == 0 {
+			unsteady = append(unsteady, "the check "+result.Name)
+		}
 	}
 	switch {
 	case partial:
 		v.s.Remark("%s fails only the tests that you tolerate, but their failure may hide others: %s", commit, text.Some(tolerated))
 	case len(tolerated) > 0:
 		v.s.Remark("%s passes its checks, except for the tests that you tolerate: %s", commit, text.Some(tolerated))
+	case len(unsteady) > 0:
+		v.s.Remark("%s passes its checks, but these failed on the way: %s", commit, text.Some(unsteady))
 	case !v.checks.Tested():
-		v.s.Remark("no test ran on %s, so nothing shows that it works", commit)
+		v.s.Remark("no test is known to have run on %s, so nothing shows that it works", commit)
 	default:
 		v.s.Say(journal.Good, "verified %s", commit)
 	}
