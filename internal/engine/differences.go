@@ -30,7 +30,7 @@ func (s *Scope) Differences(failures check.Report) []string {
 	return step(s, id, func(*pending) []string {
 		c := comparison{s: s, root: s.x.Repo.Root, output: outputOf(failures)}
 		c.missed = strings.Join(notFound.FindAllString(c.output, -1), "\n")
-		differences := slices.Concat(c.missingPrograms(), c.uncommitted(), c.ignored(), c.outside(), c.gitState())
+		differences := slices.Concat(c.missingPrograms(), c.uncommitted(), c.ignored(), c.outside(), c.hiddenFolder(), c.gitState())
 		for i, sentence := range differences {
 			differences[i] = text.Line(sentence, 0)
 		}
@@ -75,7 +75,7 @@ func (c comparison) missingPrograms() []string {
 		return nil
 	}
 	return []string{fmt.Sprintf("The checks call %s, which is not on PATH. Install it, or put the command that does under `setup` in %s. "+
-		"Then answer abort and resume, and the checks run again.", text.Some(programs), config.FileName)}
+		"Then start the run anew.", text.Some(programs), config.FileName)}
 }
 
 // uncommitted tells of the user's own changes, unless the run started from them.
@@ -260,6 +260,23 @@ func (c comparison) goWorkAbove() string {
 		}
 	}
 	return ""
+}
+
+// hiddenFolder tells of workspaces under a folder such as ~/.cache, if the project
+// serves files as Express does, which refuses any path through a hidden folder.
+func (c comparison) hiddenFolder() []string {
+	x := c.s.x
+	folder, err := turn.WorkspacesFolder()
+	if err != nil || !strings.Contains(folder, "/.") || strings.Contains(c.root, "/.") {
+		return nil
+	}
+	calls, err := x.Repo.WordsIn(x.ctx, c.s.Base(), []string{"res.sendFile", "res.download"}, []string{"*.md"})
+	c.s.must(err)
+	if len(calls) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("Workspaces lie under %s, and %s refuses a path through a folder whose name begins with a dot. "+
+		"Set XDG_CACHE_HOME to a folder with no such name in its path. Then start the run anew.", folder, calls[0])}
 }
 
 // gitComplaint matches what git says where there is no current branch, no remote, or no such ref.

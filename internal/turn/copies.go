@@ -81,6 +81,9 @@ func Siblings(ctx context.Context, repo *git.Repo, commit string) ([]Sibling, er
 	return workspace.Siblings(ctx, repo, commit)
 }
 
+// WorkspacesFolder returns the folder under which the workspaces of all repositories lie.
+func WorkspacesFolder() (string, error) { return workspace.Cache() }
+
 // mainCheckout returns the repository's main checkout if the user's is a linked
 // worktree, and otherwise "".
 func (l *Local) mainCheckout() string {
