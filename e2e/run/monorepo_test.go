@@ -16,7 +16,7 @@ import (
 // and suites note in $HOME/log that they ran.
 const monorepo = `
 -- WEB/package.json --
-{"private": true, "scripts": {SCRIPT"postinstall": "echo \"install $PWD\" >>\"$HOME/log\""}}
+{"private": true, "scripts": {SCRIPT}}
 -- WEB/pnpm-workspace.yaml --
 packages: ["packages/*"]
 -- WEB/packages/shout/package.json --
@@ -56,7 +56,7 @@ echo '{"result": {"summary": "scripted", "verdict": "approve"}}'
 func TestPnpmWorkspaceBesideGoModule(t *testing.T) {
 	for name, layout := range map[string]*strings.Replacer{
 		"in folders":  strings.NewReplacer("WEB/", "my web/", "API/", "api/", "SCRIPT", ""),
-		"at the root": strings.NewReplacer("WEB/", "", "API/", "", "SCRIPT", `"test": "pnpm -r test", `),
+		"at the root": strings.NewReplacer("WEB/", "", "API/", "", "SCRIPT", `"test": "pnpm -r test"`),
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := rig.New(t, "claude", model.Start(t, func(*model.Request) model.Reply {
@@ -70,13 +70,14 @@ func TestPnpmWorkspaceBesideGoModule(t *testing.T) {
 			r.WriteFile("plan.md", "| ID | Task |\n|---|---|\n| one | Change the API |\n")
 			p := newProject(t, r, layout.Replace(monorepo))
 			p.sh(layout.Replace(`(cd './WEB/'; pnpm install --lockfile-only --ignore-scripts); git add -A; git commit -qm Lock`))
+			noteInstalls(t, r, "pnpm")
 
 			s := p.tewake("run", "--plan", filepath.Join(r.Home, "plan.md"))
 			if files := p.sh("git diff --name-only main " + *s.Branch); files != layout.Replace("API/added.go") {
 				t.Errorf("landed:\n%s", files)
 			}
-			// The base and the task each run every suite once.
-			const want = "go go install agent-1 install check-1 shout shout site site"
+			// The base and the task each run every suite once. Each check has a workspace, with one install.
+			const want = "go go install agent-1 install check-1 install check-2 install check-3 install check-4 shout shout site site"
 			log := p.sh(`sed -E 's,^install .*/((agent|check)-[0-9]+)/.*,install \1,' "$HOME/log" | sort`)
 			if got := strings.Join(strings.Fields(log), " "); got != want {
 				t.Errorf("ran: %s\nwant: %s", got, want)

@@ -3,6 +3,8 @@
 package run_test
 
 import (
+	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,8 +18,7 @@ import (
 // tests reach it only through node_modules.
 const nodeProject = `
 -- package.json --
-{"name": "app", "version": "1.0.0", "dependencies": {"shout": "file:shout"},
- "scripts": {"test": "node --test", "postinstall": "echo \"$PWD\" >>\"$HOME/installs\""}}
+{"name": "app", "version": "1.0.0", "workspaces": ["shout"], "scripts": {"test": "node --test"}}
 -- shout/package.json --
 {"name": "shout", "version": "1.0.0"}
 -- shout/index.js --
@@ -42,6 +43,7 @@ func TestNodeProjectIsSetUpOnceAWorkspace(t *testing.T) {
 	r.WriteFile("plan.md", "| ID | Task |\n|---|---|\n| one | Test it |\n| two | Test it again |\n")
 	p := newProject(t, r, nodeProject)
 	p.sh("npm install --package-lock-only --ignore-scripts; git add -A; git commit -qm Lock")
+	noteInstalls(t, r, "npm")
 
 	for range 2 {
 		s := p.tewake("run", "--plan", filepath.Join(r.Home, "plan.md"))
@@ -53,10 +55,25 @@ func TestNodeProjectIsSetUpOnceAWorkspace(t *testing.T) {
 		}
 	}
 	var workspaces []string
-	for dir := range strings.Lines(p.sh(`cat "$HOME/installs"`)) {
+	for dir := range strings.Lines(p.sh(`cat "$HOME/log"`)) {
 		workspaces = append(workspaces, filepath.Base(filepath.Dir(dir)))
 	}
-	if slices.Sort(workspaces); !slices.Equal(workspaces, []string{"agent-1", "check-1"}) {
-		t.Errorf("npm ci ran in %q, want once in each of two workspaces", workspaces)
+	if slices.Sort(workspaces); !slices.Equal(workspaces, []string{"agent-1", "check-1", "check-2"}) {
+		t.Errorf("npm ci ran in %q, want once in the agent's workspace and in each check's", workspaces)
+	}
+}
+
+// noteInstalls puts a script in the place of a package manager, which adds the folder of
+// each install to $HOME/log. A postinstall script would make tewake install every time.
+func noteInstalls(t *testing.T, r *rig.Rig, program string) {
+	t.Helper()
+	link := filepath.Join(r.Bin, program)
+	target, err := os.Readlink(link)
+	if err != nil {
+		t.Fatal(err)
+	}
+	script := "#!/bin/sh\ncase $1 in ci | install) echo \"install $PWD\" >>\"$HOME/log\" ;; esac\nexec '" + target + "' \"$@\"\n"
+	if err := errors.Join(os.Remove(link), os.WriteFile(link, []byte(script), 0o755)); err != nil {
+		t.Fatal(err)
 	}
 }

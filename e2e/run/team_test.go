@@ -26,7 +26,7 @@ const teamPlan = `# Sums
 `
 
 // standingTeam is the script of a team whose first step fails CI, which alone
-// looks at formatting, and whose second fails its review.
+// looks at formatting here, and whose second fails its review.
 type standingTeam struct {
 	t     *testing.T
 	token string
@@ -109,7 +109,7 @@ func TestTeamThroughReviewOnGitea(t *testing.T) {
 	ci := repo.StartRunner(t, gitea.CI{Name: "test", Command: "! gofmt -l . | grep . && go test ./...", Env: slices.Clone(r.Env)})
 	r.Env = append(r.Env, "GITEA_TOKEN="+server.Me.Token)
 	r.WriteFile(".git-credentials", server.Me.Credentials()+"\n")
-	r.WriteFile(".config/tewake/tewake.yaml", fmt.Sprintf("forges: {%q: {kind: gitea, url: %q}}\ntimeouts: {poll: 100ms}\n", strings.TrimPrefix(server.URL, "http://"), server.URL))
+	r.WriteFile(".config/tewake/tewake.yaml", fmt.Sprintf("forges: {%q: {kind: gitea, url: %q}}\ntimeouts: {poll: 100ms}\nformat: []\n", strings.TrimPrefix(server.URL, "http://"), server.URL))
 	p := newProject(t, r, goProject+"-- plan.md --\n"+teamPlan)
 	p.sh("git config --global credential.helper store; git remote add origin " + repo.CloneURL + "; git push -qu origin main")
 	repo.AwaitContent(t)

@@ -98,7 +98,11 @@ func (w *Workspace) Env() []string {
 // discard removes the checkout and all that is known about it.
 func (w *Workspace) discard() error {
 	w.forget()
-	for _, path := range []string{string(w.held), string(w.left), string(w.setup), string(w.kept), string(w.copied), w.indexFile, w.Dir, string(w.filled), w.innerHomes, w.Private} {
+	paths := []string{
+		string(w.held), string(w.left), string(w.setup), string(w.kept), string(w.copied),
+		w.indexFile, w.Dir, string(w.filled), w.innerHomes, w.Private,
+	}
+	for _, path := range paths {
 		if err := removeAll(path); err != nil {
 			return err
 		}
