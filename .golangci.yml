@@ -29,7 +29,7 @@ linters:
             - {pkg: github.com/tewake/tewake/internal, desc: imports point down the layers}
         libraries:
           list-mode: lax
-          files: ["**/internal/config/**", "**/internal/git/**", "**/internal/proc/**", "**/internal/toolchain/**", "**/internal/testrun/**", "**/internal/isolate/**", "**/internal/planfile/**", "**/internal/designdoc/**", "**/internal/rolefile/**", "!$test"]
+          files: ["**/internal/config/**", "**/internal/git/**", "**/internal/proc/**", "**/internal/sandbox/**", "**/internal/toolchain/**", "**/internal/testrun/**", "**/internal/isolate/**", "**/internal/planfile/**", "**/internal/designdoc/**", "**/internal/rolefile/**", "!$test"]
           allow:
             - github.com/tewake/tewake/internal/check
             - github.com/tewake/tewake/internal/fault
@@ -39,6 +39,7 @@ linters:
             - github.com/tewake/tewake/internal/slug
             - github.com/tewake/tewake/internal/text
             - github.com/tewake/tewake/internal/git$
+            - github.com/tewake/tewake/internal/sandbox
             - github.com/tewake/tewake/internal/designdoc$
             - github.com/tewake/tewake/internal/rolefile
           deny:
@@ -73,6 +74,7 @@ linters:
             - github.com/tewake/tewake/internal/rolefile
             - github.com/tewake/tewake/internal/git
             - github.com/tewake/tewake/internal/proc
+            - github.com/tewake/tewake/internal/sandbox$
             - github.com/tewake/tewake/internal/toolchain
             - github.com/tewake/tewake/internal/planfile
             - github.com/tewake/tewake/internal/journal
@@ -94,6 +96,7 @@ linters:
             - github.com/tewake/tewake/internal/rolefile
             - github.com/tewake/tewake/internal/git
             - github.com/tewake/tewake/internal/proc
+            - github.com/tewake/tewake/internal/sandbox$
             - github.com/tewake/tewake/internal/toolchain
             - github.com/tewake/tewake/internal/agent$
             - github.com/tewake/tewake/internal/agent/stream
@@ -123,6 +126,7 @@ linters:
             - github.com/tewake/tewake/internal/rolefile
             - github.com/tewake/tewake/internal/git
             - github.com/tewake/tewake/internal/proc
+            - github.com/tewake/tewake/internal/sandbox$
             - github.com/tewake/tewake/internal/toolchain
             - github.com/tewake/tewake/internal/journal
             - github.com/tewake/tewake/internal/testrun
@@ -144,6 +148,7 @@ linters:
             - github.com/tewake/tewake/internal/text
             - github.com/tewake/tewake/internal/git
             - github.com/tewake/tewake/internal/proc
+            - github.com/tewake/tewake/internal/sandbox$
             - github.com/tewake/tewake/internal/journal
             - github.com/tewake/tewake/internal/workspace
             - github.com/tewake/tewake/internal/agent$
@@ -165,6 +170,7 @@ linters:
             - github.com/tewake/tewake/internal/rolefile
             - github.com/tewake/tewake/internal/git
             - github.com/tewake/tewake/internal/proc
+            - github.com/tewake/tewake/internal/sandbox$
             - github.com/tewake/tewake/internal/toolchain
             - github.com/tewake/tewake/internal/planfile
             - github.com/tewake/tewake/internal/journal
@@ -219,6 +225,7 @@ linters:
             - github.com/tewake/tewake/internal/rolefile
             - github.com/tewake/tewake/internal/git
             - github.com/tewake/tewake/internal/proc
+            - github.com/tewake/tewake/internal/sandbox$
             - github.com/tewake/tewake/internal/isolate
             - github.com/tewake/tewake/internal/toolchain
             - github.com/tewake/tewake/internal/planfile

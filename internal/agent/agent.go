@@ -12,6 +12,7 @@ import (
 
 	"github.com/tewake/tewake/internal/proc"
 	"github.com/tewake/tewake/internal/role"
+	"github.com/tewake/tewake/internal/sandbox"
 )
 
 // Agent is a program that can take a turn. It is safe for concurrent use.
@@ -45,6 +46,9 @@ type Info struct {
 	// interactive interface, to be run in the workspace where the conversation
 	// began. It is nil for an agent that has none.
 	Chat func(conversation string) []string
+	// Needs returns what the sandbox must allow it under that environment. It is nil
+	// for a program that tewake does not know.
+	Needs func(env []string) Needs
 }
 
 // Request is one turn.
@@ -84,6 +88,9 @@ type Request struct {
 
 	// Args are further arguments of the user's for the program.
 	Args []string
+
+	// Sandbox confines the agent's processes. Where it does, the agent needs none of its own.
+	Sandbox sandbox.Policy
 
 	Procs *proc.Owner
 	Env   []string // the whole environment, before the adapter's additions

@@ -17,6 +17,7 @@ import (
 	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/toolchain"
+	"github.com/tewake/tewake/internal/turn"
 )
 
 // Health is how one thing that tewake needs stands.
@@ -86,7 +87,12 @@ func Doctor(ctx context.Context, dir string, exam Examination) (found []Finding)
 	}
 	found = append(found, Finding{Subject: "configuration", State: OK, Text: own})
 	c := newCast(root, s.effective())
-	found = append(found, c.examine(ctx, exam.Probe)...)
+	confined, err := c.confine(ctx)
+	if err != nil {
+		return append(found, findingOf("sandbox", Problem, err))
+	}
+	found = append(found, confined.finding())
+	found = append(found, c.examine(ctx, exam.Probe, confined.Sandbox)...)
 	if a != nil {
 		found = append(append(found, a.examineChecks(ctx, c.cfg)...), a.examineForge(ctx, c.cfg))
 		if c.cfg.Fleet != (config.Fleet{}) {
@@ -97,7 +103,7 @@ func Doctor(ctx context.Context, dir string, exam Examination) (found []Finding)
 }
 
 // examine looks at all agents at once, since some take seconds to start.
-func (c cast) examine(ctx context.Context, probe bool) []Finding {
+func (c cast) examine(ctx context.Context, probe bool, confined turn.Sandbox) []Finding {
 	var inUse []string
 	var refusals []Finding
 	for _, spec := range allRoles() {
@@ -121,7 +127,7 @@ func (c cast) examine(ctx context.Context, probe bool) []Finding {
 		all.Go(func() {
 			found[i] = []Finding{c.identify(ctx, name, slices.Contains(inUse, name))}
 			if probe && slices.Contains(inUse, name) {
-				found[i] = append(found[i], c.probe(ctx, name))
+				found[i] = append(found[i], c.probe(ctx, name, confined.PolicyFor(name)))
 			}
 		})
 	}

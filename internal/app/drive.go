@@ -1,8 +1,11 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/tewake/tewake/internal/config"
 	"github.com/tewake/tewake/internal/fault"
@@ -62,7 +65,10 @@ func (j *Job) relay(ctx context.Context) (*Job, journal.Standing, error) {
 // locked takes the run's lock, which it leaves for the caller to release, and does the work.
 func (j *Job) locked(ctx context.Context) (end journal.Standing, err error) {
 	a := j.app
-	if err := j.requirePrograms(ctx); err != nil {
+	var examining errgroup.Group
+	examining.Go(func() error { return j.requirePrograms(ctx) })
+	j.confinement, err = j.cast.confine(ctx)
+	if err := cmp.Or(examining.Wait(), err); err != nil {
 		return end, err
 	}
 	first, err := j.begin(ctx)
@@ -88,7 +94,7 @@ func (j *Job) locked(ctx context.Context) (end journal.Standing, err error) {
 	if err != nil {
 		return end, err
 	}
-	local := a.local(j.run, j.cast, pool)
+	local := a.local(j.run, j.cast, pool, j.confinement)
 	if j.remote != nil {
 		j.remote.Run, j.remote.LogDir = j.run.ID, j.run.LogDir()
 	}
@@ -112,10 +118,10 @@ func (j *Job) locked(ctx context.Context) (end journal.Standing, err error) {
 	return end, err
 }
 
-func (a *App) local(r *journal.Run, c cast, pool *workspace.Pool) *turn.Local {
+func (a *App) local(r *journal.Run, c cast, pool *workspace.Pool, confined confinement) *turn.Local {
 	return turn.NewLocal(turn.Options{
 		Run: r.ID, Repo: a.repo, Pool: pool, Agents: c.agents, Procs: procsOf(r),
 		Verdicts: a.journal, Masker: a.masker, LogDir: r.LogDir(), CheckJobs: c.cfg.CheckJobs,
-		Anchor: anchorOf(r), Withheld: tokenVariables(c.cfg),
+		Anchor: anchorOf(r), Withheld: tokenVariables(c.cfg), Sandbox: confined.Sandbox,
 	})
 }

@@ -138,7 +138,11 @@ func (v *Visit) checkOut(ctx context.Context, cast cast, pool *workspace.Pool, w
 	if err != nil {
 		return err
 	}
-	local := a.local(r, cast, pool)
+	confined, err := cast.confine(ctx)
+	if err := cmp.Or(err, confined.require()); err != nil {
+		return err
+	}
+	local := a.local(r, cast, pool, confined)
 	warnings, err := local.Ready(ctx, ws, head, turn.Preparation{Setup: suite.Setup, Copy: cast.cfg.Copy, Timeout: time.Duration(cast.cfg.Timeouts.Check)})
 	for _, warning := range warnings {
 		a.Progress(journal.Event{At: time.Now(), Level: journal.Warn, Text: warning})

@@ -39,6 +39,8 @@ type Job struct {
 	showing  sync.Mutex
 	own      Options // those that hold for this process alone, and are not pinned
 	awake    awake
+	// confinement is known while the job is carried out.
+	confinement confinement
 	// The run's plan, as recall found it before the stage in hand.
 	tasks    []planfile.Task
 	unbuilt  []string // the titles of those that have not landed

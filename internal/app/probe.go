@@ -19,6 +19,7 @@ import (
 	"github.com/tewake/tewake/internal/proc"
 	"github.com/tewake/tewake/internal/redact"
 	"github.com/tewake/tewake/internal/role"
+	"github.com/tewake/tewake/internal/sandbox"
 	"github.com/tewake/tewake/internal/submit"
 	"github.com/tewake/tewake/internal/text"
 )
@@ -64,10 +65,10 @@ var prober = role.Role[role.Account]{Spec: role.Spec{
 
 // probe spends one tiny turn, in an empty repository, on proving an agent's login
 // and its way of handing in a result.
-func (c cast) probe(ctx context.Context, name string) Finding {
+func (c cast) probe(ctx context.Context, name string, policy sandbox.Policy) Finding {
 	f := Finding{Subject: "probe " + name, State: Problem}
 	masker := redact.FromEnv(slices.Concat(os.Environ(), c.cfg.Agents[name].Env.Expand(os.Environ())))
-	how, err := c.takeProbe(ctx, name)
+	how, err := c.takeProbe(ctx, name, policy)
 	if err == nil {
 		f.State, f.Text = OK, "answered "+how
 		return f
@@ -84,7 +85,7 @@ func (c cast) probe(ctx context.Context, name string) Finding {
 	return f
 }
 
-func (c cast) takeProbe(ctx context.Context, name string) (how string, err error) {
+func (c cast) takeProbe(ctx context.Context, name string, policy sandbox.Policy) (how string, err error) {
 	dir, err := os.MkdirTemp("", "tewake-probe-")
 	if err != nil {
 		return "", err
@@ -94,11 +95,12 @@ func (c cast) takeProbe(ctx context.Context, name string) (how string, err error
 		err = cmp.Or(err, os.Mkdir(filepath.Join(dir, name), 0o700))
 		return filepath.Join(dir, name)
 	}
+	policy.Write, policy.Temp = append(policy.Write, dir), folder("system")
 	req := agent.Request{
 		Run: "doctor", Step: prober.Name, Role: prober.Name, Access: prober.Access, Tier: prober.Tier, Model: c.playerOf(prober.Spec, name, "").Model,
 		System: prober.Instructions, Prompt: `Hand in a result whose summary is "ready", with the submit tool if you have it.`,
 		Dir: folder("work"), Inputs: folder("inputs"), Scratch: folder("scratch"),
-		Procs: proc.NewOwner(folder("marks")), Env: c.environ(), Timeout: 3 * time.Minute,
+		Procs: proc.NewOwner(folder("marks")), Env: append(c.environ(), "TMPDIR="+folder("temp")), Sandbox: policy, Timeout: 3 * time.Minute,
 		Transcript: io.Discard, Began: func(agent.Conversation) {},
 	}
 	if err != nil {

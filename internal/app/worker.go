@@ -50,9 +50,14 @@ func Serve(ctx context.Context, opts WorkerOptions, progress func(journal.Event)
 	if err != nil {
 		return err
 	}
+	confined, err := c.confine(ctx)
+	if err := cmp.Or(err, confined.require()); err != nil {
+		return err
+	}
 	w := &fleet.Worker{
 		Address: opts.Temporal, Dir: filepath.Join(cache, "workers"), Jobs: cmp.Or(opts.Jobs, cfg.Jobs, config.Default().Jobs), CheckJobs: cfg.CheckJobs,
 		Agents: map[string]agent.Agent{}, Masker: redact.FromEnv(os.Environ()), Withheld: tokenVariables(cfg), Progress: progress,
+		Sandbox: confined.Sandbox,
 	}
 	maskOwn(w.Masker, cfg)
 	for _, name := range names {

@@ -33,6 +33,8 @@ type Result struct {
 	Tolerated []string `json:"tolerated,omitempty"`
 	// Reason says why the check has failed, where its output does not.
 	Reason string `json:"reason,omitempty"`
+	// Denied names the paths that the sandbox refused a command that failed, each with its remedy.
+	Denied []string `json:"denied,omitempty"`
 	// Remembered says that the command did not run, since it had run on the same files before.
 	Remembered bool `json:"remembered,omitempty"`
 }

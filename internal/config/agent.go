@@ -46,6 +46,16 @@ func (v Variables) Expand(environ []string) (entries []string) {
 	return entries
 }
 
+// References returns the names of the variables to which the values refer.
+func (v Variables) References() (names []string) {
+	for _, value := range v {
+		if m := reference.FindStringSubmatch(value); m != nil {
+			names = append(names, m[1]+m[2])
+		}
+	}
+	return names
+}
+
 // Rate is dollars for a million tokens.
 type Rate float64
 

@@ -31,6 +31,7 @@ type Config struct {
 	Reviews   Reviews          `json:"reviews,omitzero" jsonschema:"How a team takes part in a pull request's review."`
 	Forges    map[string]Forge `json:"forges,omitempty" jsonschema:"Forges other than github.com, by the host of their remotes. Only in your own file."`
 	Fleet     Fleet            `json:"fleet,omitzero" jsonschema:"Other machines that take the turns and run the checks. Only in your own file."`
+	Sandbox   Sandbox          `json:"sandbox,omitzero" jsonschema:"What agents and checks may do besides the usual, or off. Only in your own file."`
 	Notify    []string         `json:"notify,omitzero" jsonschema:"A program and its arguments, run with one more argument when a run waits or ends. Default: the desktop's notifications; [] means none. Only in your own file."`
 }
 

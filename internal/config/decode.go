@@ -45,6 +45,7 @@ func (d *decoder) apply(root node, own bool) error {
 		"forges":     private(func(n node) error { return n.each(d.forge) }),
 		"notify":     private(into(&c.Notify, command)),
 		"fleet":      private(c.Fleet.decode),
+		"sandbox":    private(c.Sandbox.decode),
 	})
 }
 

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -63,6 +64,9 @@ func Forges(known Names) (map[string]Forge, error) {
 	err := d.applyFile(dir, true)
 	return d.config.Forges, err
 }
+
+// OwnFile returns the path of the user's own file, which need not exist.
+func OwnFile() string { return filepath.Join(cmp.Or(userDir(), "~/.config/tewake"), FileName) }
 
 // userDir returns the folder of the user's own file, or "" if there is no
 // home. A relative one is not used: it would let a project pose as the user.

@@ -35,6 +35,9 @@ func Schema() (*jsonschema.Schema, error) {
 	if err != nil {
 		return nil, fmt.Errorf("derive the configuration's schema: %w", err)
 	}
+	sandbox := schema.Properties["sandbox"]
+	schema.Properties["sandbox"] = &jsonschema.Schema{Description: sandbox.Description, AnyOf: []*jsonschema.Schema{{Enum: []any{"off", false}}, sandbox}}
+	sandbox.Description = ""
 	schema.Schema = "https://json-schema.org/draft/2020-12/schema"
 	schema.Title = FileName
 	schema.Description = "The configuration of tewake. Every key is optional."

@@ -116,6 +116,9 @@ func (x *execution) showChecks(key string, report check.Report) {
 		x.show(key, journal.Good, report.String())
 	}
 	for _, result := range report {
+		for _, denial := range result.Denied {
+			x.show(key, journal.Warn, result.Name+": "+denial)
+		}
 		switch names := text.Some(result.FailedNames()); {
 		case result.State == check.Failed && result.Reason != "":
 			x.show(key, journal.Bad, result.Name+": "+result.Reason)

@@ -30,7 +30,7 @@ func (s *Scope) Differences(failures check.Report) []string {
 	return step(s, id, func(*pending) []string {
 		c := comparison{s: s, root: s.x.Repo.Root, output: outputOf(failures)}
 		c.missed = strings.Join(notFound.FindAllString(c.output, -1), "\n")
-		differences := slices.Concat(c.missingPrograms(), c.uncommitted(), c.ignored(), c.outside(), c.hiddenFolder(), c.gitState())
+		differences := slices.Concat(denials(failures), c.missingPrograms(), c.uncommitted(), c.ignored(), c.outside(), c.hiddenFolder(), c.gitState())
 		for i, sentence := range differences {
 			differences[i] = text.Line(sentence, 0)
 		}
@@ -58,6 +58,17 @@ func outputOf(failures check.Report) string {
 		}
 	}
 	return output.String()
+}
+
+// denials tells of the paths that the sandbox has refused.
+func denials(failures check.Report) []string {
+	var sentences []string
+	for _, failure := range failures {
+		for _, denial := range failure.Denied {
+			sentences = append(sentences, "In "+failure.Name+", "+denial+". Then resume the run.")
+		}
+	}
+	return sentences
 }
 
 // commandNotFound matches what a shell or Make says of a program that is not on PATH.

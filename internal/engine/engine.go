@@ -60,6 +60,7 @@ func Execute(ctx context.Context, env Env, workflow func(*Scope)) (_ journal.Sta
 		x.fault(err)
 	} else {
 		x.spawn(&Scope{x: x, ctx: x.ctx, key: env.Scope}, func(s *Scope) {
+			s.requireSandbox()
 			workflow(s)
 			x.halt(journal.Standing{State: journal.Done})
 		}, nil)

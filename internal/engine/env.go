@@ -33,6 +33,9 @@ type Env struct {
 	Installed func(program string) bool
 	// TestCommand is the user's answer to the question no_checks, from any run.
 	TestCommand string
+	// NoSandbox is nil unless the question no_sandbox must be asked.
+	NoSandbox *NoSandbox
+
 	// Yes takes each question's default.
 	Yes bool
 	// Watch keeps the process while the run is on standby.

@@ -83,7 +83,7 @@ func (s *shop) local(scope, run string) *turn.Local {
 		s.runs[scope] = turn.NewLocal(turn.Options{
 			Run: scope, Shown: run, Worker: s.offer.Name, Repo: s.repo, Pool: s.pool, Agents: s.Agents, Procs: s.procs,
 			Verdicts: &memory{verdicts: map[string]journal.Verdict{}},
-			Masker:   s.Masker, LogDir: filepath.Join(s.scratch(scope), "logs"), CheckJobs: s.CheckJobs, Withheld: s.Withheld,
+			Masker:   s.Masker, LogDir: filepath.Join(s.scratch(scope), "logs"), CheckJobs: s.CheckJobs, Withheld: s.Withheld, Sandbox: s.Sandbox,
 		})
 	}
 	return s.runs[scope]

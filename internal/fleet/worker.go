@@ -19,6 +19,7 @@ import (
 	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/redact"
+	"github.com/tewake/tewake/internal/turn"
 )
 
 // Worker carries out turns and checks for coordinators.
@@ -32,6 +33,7 @@ type Worker struct {
 	Masker          *redact.Masker
 	// Withheld names variables that agents and checks do not get.
 	Withheld []string
+	Sandbox  turn.Sandbox
 	// Progress may be called concurrently.
 	Progress func(journal.Event)
 

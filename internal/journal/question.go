@@ -15,6 +15,7 @@ const (
 	Objection    QuestionKind = "objection"
 	RedBase      QuestionKind = "red_base"
 	NoChecks     QuestionKind = "no_checks"
+	NoSandbox    QuestionKind = "no_sandbox"
 	OutOfScope   QuestionKind = "scope"
 	TaskFailure  QuestionKind = "task_failed"
 	AgentFailure QuestionKind = "agent_failed"

@@ -11,12 +11,15 @@ import (
 	"slices"
 	"syscall"
 	"time"
+
+	"github.com/tewake/tewake/internal/sandbox"
 )
 
 // child is one call of Run.
 type child struct {
 	family
 	cmd    *exec.Cmd
+	launch sandbox.Launch
 	pipes  *pipes
 	record string        // the file that holds its mark
 	exited chan struct{} // closed once cmd has been waited for
@@ -39,6 +42,14 @@ func (ch *child) start(c Command) (err error) {
 	if ch.cmd, err = command(c, ch.Mark); err != nil {
 		return err
 	}
+	if ch.launch, err = c.Sandbox.Apply(ch.cmd); err != nil {
+		return err
+	}
+	defer func() {
+		if err != nil {
+			ch.launch.Close()
+		}
+	}()
 	record, err := createRecord(ch.record, ch.family)
 	if err != nil {
 		return err

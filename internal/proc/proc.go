@@ -16,6 +16,8 @@ import (
 	"os"
 	"syscall"
 	"time"
+
+	"github.com/tewake/tewake/internal/sandbox"
 )
 
 // MarkVar is the environment variable that holds a child's mark.
@@ -34,6 +36,8 @@ type Command struct {
 	Args []string
 	Dir  string
 	Env  []string // nil means Environ()
+	// Sandbox confines the program. The zero value does not.
+	Sandbox sandbox.Policy
 
 	// Stdin need not be read by the child. Nil is empty.
 	Stdin io.Reader
@@ -84,8 +88,14 @@ func (o *Owner) Run(ctx context.Context, c Command) (Exit, error) {
 	if err != nil {
 		return Exit{}, err
 	}
-	lingered, err := ch.watch(ctx, c)
+	lingered := false
+	if err = ch.launch.Await(); err != nil {
+		err = fmt.Errorf("start %s: %w", c.Args[0], err)
+	} else {
+		lingered, err = ch.watch(ctx, c)
+	}
 	ch.end(o.grace)
+	ch.launch.Close()
 	if writeErr := ch.pipes.close(); writeErr != nil {
 		err = fmt.Errorf("write output of %s: %w", c.Args[0], writeErr)
 	}

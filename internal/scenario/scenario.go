@@ -96,8 +96,11 @@ func environment(work string) ([]string, error) {
 			return nil, err
 		}
 	}
+	// Parts and checks leave records in work. The repository, the home folder and the
+	// workspaces in it stay protected.
+	recordsAllowed := fmt.Sprintf("sandbox: {write: [%q]}\n", work)
 	for name, content := range map[string]string{
-		"home/.config/tewake/tewake.yaml": "agents:\n  scripted: {command: [scripted]}\ncheck_jobs: 2\n",
+		"home/.config/tewake/tewake.yaml": "agents:\n  scripted: {command: [scripted]}\ncheck_jobs: 2\n" + recordsAllowed,
 		"home/.gitconfig":                 "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n",
 		"turns":                           "",
 	} {

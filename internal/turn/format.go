@@ -41,6 +41,7 @@ func (l *Local) format(ctx context.Context, ws *workspace.Workspace, req Request
 	formatted := res.Commit
 	if failure != nil {
 		res.Warnings = append(res.Warnings, "the formatter failed, so the change stays as it was written; see "+failure.Log)
+		res.Warnings = append(res.Warnings, failure.Denied...)
 	} else if formatted, err = l.takeFormatted(ctx, ws, res.Commit, files); err != nil {
 		return err
 	}

@@ -25,13 +25,13 @@ func (c *committing) gitArgs(args ...string) []string {
 
 // git runs a command that is expected to work, and returns its output.
 func (c *committing) git(ctx context.Context, stdin string, args ...string) (string, error) {
-	env, err := c.env(ctx, c.ws)
+	command, err := c.confined(ctx, c.ws, "")
 	if err != nil {
 		return "", err
 	}
 	var stdout, stderr strings.Builder
 	exit, err := c.Procs.Run(ctx, proc.Command{
-		Args: c.gitArgs(args...), Dir: c.ws.Dir, Env: env, Stdin: strings.NewReader(stdin), Stdout: &stdout, Stderr: &stderr, Timeout: c.req.Timeout,
+		Args: c.gitArgs(args...), Dir: c.ws.Dir, Env: command.Env, Stdin: strings.NewReader(stdin), Stdout: &stdout, Stderr: &stderr, Timeout: c.req.Timeout,
 	})
 	if err == nil && exit.Code != 0 {
 		err = fmt.Errorf("git %s: %s", strings.Join(args, " "), strings.TrimSpace(stderr.String()))
@@ -41,11 +41,11 @@ func (c *committing) git(ctx context.Context, stdin string, args ...string) (str
 
 // hooked runs a command that runs hooks, and reports it like a check.
 func (c *committing) hooked(ctx context.Context, name, shown string, args []string, stdin string, more ...string) (check.Result, int, error) {
-	env, err := c.env(ctx, c.ws, more...)
+	command, err := c.confined(ctx, c.ws, "", more...)
 	if err != nil {
 		return check.Result{}, 0, err
 	}
 	return c.logged(ctx, c.req.Step+"."+name, check.Spec{Name: "hooks", Run: shown}, proc.Command{
-		Args: args, Dir: c.ws.Dir, Env: env, Stdin: strings.NewReader(stdin), Timeout: c.req.Timeout,
+		Args: args, Dir: c.ws.Dir, Env: command.Env, Stdin: strings.NewReader(stdin), Timeout: c.req.Timeout,
 	}, nil)
 }

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"syscall"
 
 	"github.com/tewake/tewake/internal/agent"
@@ -46,6 +45,7 @@ type Options struct {
 	Anchor string
 	// Withheld names further variables that agents, checks and hooks do not get.
 	Withheld []string
+	Sandbox  Sandbox
 }
 
 // Local carries out one run's turns and checks. It is safe for concurrent use.
@@ -73,12 +73,6 @@ func (l *Local) Close() error {
 		err = errors.Join(err, l.Release(holder))
 	}
 	return err
-}
-
-// env returns the environment of a process in ws, which leads to no other copy of the project.
-func (l *Local) env(ctx context.Context, ws *workspace.Workspace, more ...string) ([]string, error) {
-	env, err := Environment(ctx, l.isolator, ws)
-	return slices.Concat(env, []string{proc.OwnPathVar + "=" + os.Getenv("PATH")}, more), err
 }
 
 // Environment returns what isolator makes of the user's environment for ws as it is now.

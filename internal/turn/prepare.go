@@ -45,6 +45,7 @@ func (l *Local) prepareTurn(ctx context.Context, ws *workspace.Workspace, req Re
 	}
 	if setup.failure != nil {
 		setup.warnings = append(setup.warnings, "set-up failed, so the agent may be unable to run the checks; see "+setup.failure.Log)
+		setup.warnings = append(setup.warnings, setup.failure.Denied...)
 	}
 	return setup.warnings, ws.CopyAgentFiles(ctx) // last, since a set-up may check out again
 }

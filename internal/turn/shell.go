@@ -21,11 +21,11 @@ import (
 // shell runs a command of the project's in ws, with its output in the log of that
 // name. args become the script's "$@".
 func (l *Local) shell(ctx context.Context, ws *workspace.Workspace, logName string, spec check.Spec, timeout time.Duration, args ...string) (check.Result, error) {
-	env, err := l.env(ctx, ws, "CI=true")
+	command, err := l.confined(ctx, ws, "", "CI=true")
 	if err != nil {
 		return check.Result{}, err
 	}
-	command := proc.Command{Args: shellArgs(spec.Run, args...), Env: env, Timeout: timeout}
+	command.Args, command.Timeout = shellArgs(spec.Run, args...), timeout
 	return l.inWorkspace(ctx, ws, logName, spec, command, nil)
 }
 
@@ -35,15 +35,16 @@ func (l *Local) runCheck(ctx context.Context, ws *workspace.Workspace, logName s
 	if err := ws.ResetFolders(); err != nil {
 		return check.Result{}, err
 	}
-	env, err := l.env(ctx, ws, "CI=true")
+	command, err := l.confined(ctx, ws, "", "CI=true")
 	if err != nil {
 		return check.Result{}, err
 	}
-	watcher, err := testrun.Watch(spec, ws.Dir, ws.Scratch, testrun.Uncached(env))
+	watcher, err := testrun.Watch(spec, ws.Dir, ws.Scratch, testrun.Uncached(command.Env))
 	if err != nil {
 		return check.Result{}, err
 	}
-	result, err := l.inWorkspace(ctx, ws, logName, spec, proc.Command{Args: shellArgs(watcher.Line), Env: watcher.Env, Timeout: timeout}, watcher)
+	command.Args, command.Env, command.Timeout = shellArgs(watcher.Line), watcher.Env, timeout
+	result, err := l.inWorkspace(ctx, ws, logName, spec, command, watcher)
 	if err != nil {
 		return result, err
 	}
@@ -122,6 +123,9 @@ func (l *Local) logged(ctx context.Context, logName string, spec check.Spec, com
 		return res, 0, err
 	}
 	err = judge(&res, spec, exit.Code)
+	if res.State == check.Failed {
+		res.Denied = l.deniedIn(res.Log, 0, command.Sandbox)
+	}
 	return res, exit.Code, err
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 
@@ -86,11 +87,15 @@ func (l *Local) converse(ctx context.Context, ws *workspace.Workspace, req Reque
 	if _, err := fmt.Fprintf(transcript, "> %s\n", strings.ReplaceAll(strings.TrimSpace(prompt), "\n", "\n> ")); err != nil {
 		return fmt.Errorf("write a transcript: %w", err)
 	}
-	env, err := l.env(ctx, ws)
+	process, err := l.confined(ctx, ws, req.Agent)
 	if err != nil {
 		return err
 	}
 
+	start, err := transcript.file.Seek(0, io.SeekEnd)
+	if err != nil {
+		return err
+	}
 	ws.Touch()
 	response, err := player.Run(ctx, agent.Request{
 		Run: cmp.Or(l.Shown, l.Run), Step: req.Step, Role: req.Role.Name, Task: req.Task, Attempt: req.Attempt,
@@ -98,7 +103,7 @@ func (l *Local) converse(ctx context.Context, ws *workspace.Workspace, req Reque
 		System: req.Role.Instructions, Prompt: prompt, Schema: req.Schema,
 		Dir: ws.Dir, Inputs: ws.Inputs, Scratch: ws.Scratch, Checkout: l.Repo.Root, MainCheckout: l.mainCheckout(),
 		Conversation: req.Conversation.Conversation, Submit: slot.Endpoint,
-		Procs: l.Procs, Env: env, Timeout: req.Timeout, Idle: req.Idle, Transcript: transcript,
+		Procs: l.Procs, Env: process.Env, Sandbox: process.Sandbox, Timeout: req.Timeout, Idle: req.Idle, Transcript: transcript,
 		Began: func(c agent.Conversation) { began(Conversation{c, req.Agent, ws.Name, l.Worker}) },
 	})
 	response = response.Bounded()
@@ -107,6 +112,7 @@ func (l *Local) converse(ctx context.Context, ws *workspace.Workspace, req Reque
 		res.Conversation.Conversation = response.Conversation
 	}
 	res.Warnings = append(res.Warnings, response.Warnings...)
+	res.Warnings = append(res.Warnings, l.deniedIn(transcript.file.Name(), start, process.Sandbox)...)
 	for _, call := range response.Denied {
 		res.Warnings = append(res.Warnings, "a call was denied: "+l.Masker.String(call))
 	}

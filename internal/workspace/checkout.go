@@ -21,7 +21,7 @@ import (
 func (w *Workspace) Checkout(ctx context.Context, commit string) error {
 	err := w.checkout(ctx, commit)
 	if err == nil {
-		err = w.placeSiblings(ctx, commit)
+		err = errors.Join(w.placeSiblings(ctx, commit), w.emptyTemp())
 	}
 	if err != nil {
 		w.forget()

@@ -79,14 +79,19 @@ func (p *Pool) Lease(run, holder string, kind Kind) (*Workspace, error) {
 // Release frees holder's workspace, if it has one. The files stay, to speed up
 // the next Checkout.
 func (p *Pool) Release(run, holder string) error {
+	var freed []*Workspace
 	p.mu.Lock()
 	for name, held := range p.holders {
 		if held == (lease{run, holder}) {
 			delete(p.holders, name)
 			p.open[name].forget()
+			freed = append(freed, p.open[name])
 		}
 	}
 	p.mu.Unlock()
+	for _, w := range freed {
+		_ = w.removeTemp() // the next holder empties what is left, and says why if it cannot
+	}
 	if err := p.leases.Release(run, holder); err != nil {
 		return fmt.Errorf("release a workspace: %w", err)
 	}

@@ -29,7 +29,7 @@ const (
 // ownNames are the entries that a workspace keeps beside its Dir.
 var ownNames = []string{
 	"work", "inputs", "scratch", "scratch-hooks", "private", "submodules", "index", "index.lock",
-	"held", "left", "copied", "included", "started", "setup", "kept", "hooks", "filled", "siblings",
+	"held", "left", "copied", "included", "started", "setup", "kept", "hooks", "filled", "siblings", "temp",
 }
 
 // Sibling is a project or a package outside the repository that it depends on.

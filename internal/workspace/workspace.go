@@ -35,6 +35,7 @@ type Workspace struct {
 	hooks      note   // the folder of hooks that setup installed
 	filled     note   // the submodules that may have files in them
 	siblings   note   // the entries of home that hold copies of siblings
+	temp       note   // the folder that holds Temp
 	innerHomes string // a folder with the home of each
 
 	// What only this process knows.
@@ -50,7 +51,7 @@ func newWorkspace(repo *git.Repo, name, home, dir string) *Workspace {
 		repo: repo, home: home, index: repo.Index(dir, in("index")), inner: map[string]*Workspace{},
 		indexFile: in("index"), held: note(in("held")), left: note(in("left")), copied: note(in("copied")), setup: note(in("setup")),
 		kept: note(in("kept")), hooks: note(in("hooks")), filled: note(in("filled")), innerHomes: in("submodules"),
-		included: note(in("included")), started: note(in("started")), siblings: note(in("siblings")),
+		included: note(in("included")), started: note(in("started")), siblings: note(in("siblings")), temp: note(in("temp")),
 	}
 }
 
@@ -95,6 +96,16 @@ func (w *Workspace) Env() []string {
 	return []string{"GIT_CEILING_DIRECTORIES=" + w.home}
 }
 
+// Writable returns the folders that a process here may change. They leave out what
+// tewake notes about the workspace, and its Inputs.
+func (w *Workspace) Writable() []string {
+	folders := []string{w.Dir, w.Scratch, w.Private}
+	for _, top := range w.siblings.read() {
+		folders = append(folders, filepath.Join(w.home, top))
+	}
+	return folders
+}
+
 // discard removes the checkout and all that is known about it.
 func (w *Workspace) discard() error {
 	w.forget()
@@ -107,7 +118,7 @@ func (w *Workspace) discard() error {
 			return err
 		}
 	}
-	return nil
+	return w.removeTemp()
 }
 
 // indexState ties a commit to the index file that held it, so that a file that

@@ -24,6 +24,7 @@ func (claude) Info() agent.Info {
 		Login:   "claude auth login",
 		Tested:  "2.1.358",
 		Models:  map[role.Tier]string{role.Deep: "opus", role.Standard: "sonnet", role.Fast: "haiku"},
+		Needs:   needs,
 		Chat:    func(conversation string) []string { return []string{program, "--resume=" + conversation} },
 	}
 }

@@ -24,6 +24,7 @@ func (codex) Info() agent.Info {
 	return agent.Info{
 		Program: program, Install: "npm install -g @openai/codex", Login: "codex login", NoCost: true, MaxSystem: maxSystem,
 		Tested: "0.177.3",
+		Needs:  needs,
 		Chat:   func(conversation string) []string { return []string{program, "resume", "--", conversation} },
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/tewake/tewake/internal/agent/stream"
 	"github.com/tewake/tewake/internal/proc"
 	"github.com/tewake/tewake/internal/role"
+	"github.com/tewake/tewake/internal/toolchain"
 )
 
 // sandbox is the arguments and variables that set what a role's commands may do.
@@ -24,7 +25,12 @@ func newSandbox(req agent.Request) (sandbox, error) {
 	exposes := func(dir string) bool {
 		return stream.Contains(dir, filepath.Dir(req.Dir)) || stream.Contains(dir, req.Checkout)
 	}
-	for _, dir := range cacheDirs(req.Env) {
+	getenv := func(name string) string { return proc.Getenv(req.Env, name) }
+	isInstalled := func(program string) bool {
+		_, err := proc.LookPath(program, req.Env)
+		return err == nil
+	}
+	for _, dir := range toolchain.Caches(getenv, isInstalled) {
 		// The sandbox can open only a folder that exists.
 		if !exposes(dir) && !stream.Contains(req.Checkout, dir) && os.MkdirAll(dir, 0o755) == nil {
 			box.args = append(box.args, "--add-dir="+dir)

@@ -25,6 +25,7 @@ func (copilot) Info() agent.Info {
 	return agent.Info{
 		Program: program, Install: "npm install -g @github/copilot", Login: "copilot login", NoCost: true,
 		Tested: "1.0.102",
+		Needs:  needs,
 		Chat:   func(conversation string) []string { return []string{program, "--resume=" + conversation} },
 	}
 }

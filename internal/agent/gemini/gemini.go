@@ -27,6 +27,7 @@ func (gemini) Info() agent.Info {
 		// With no model named, it would ask a second one which to take.
 		Models: map[role.Tier]string{role.Deep: "pro", role.Standard: "flash", role.Fast: "flash-lite"},
 		NoCost: true,
+		Needs:  needs,
 		Chat:   func(conversation string) []string { return []string{program, "--resume=" + conversation} },
 	}
 }

@@ -25,6 +25,7 @@ func (opencode) Info() agent.Info {
 		Install: "npm install -g opencode-ai",
 		Login:   "opencode auth login",
 		Tested:  "1.19.5",
+		Needs:   needs,
 		Chat:    func(conversation string) []string { return []string{program, "--session=" + conversation} },
 	}
 }

@@ -65,7 +65,7 @@ func Run(ctx context.Context, req agent.Request, p Process, parser Parser) (Exit
 		stdin = io.MultiReader(stdin, p.Replies)
 	}
 	exit, err := req.Procs.Run(running, proc.Command{
-		Args: p.Args, Dir: req.Dir, Env: p.Env,
+		Args: p.Args, Dir: req.Dir, Env: p.Env, Sandbox: req.Sandbox,
 		Stdin: stdin, Stdout: &out.stdout, Stderr: &out.stderr,
 		Timeout: req.Timeout, Idle: req.Idle,
 		Done: out.done, Linger: linger,

@@ -1,0 +1,140 @@
+package sandbox
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/tewake/tewake/internal/sandbox/confine"
+)
+
+// Denial is a path that a process was refused.
+type Denial struct {
+	Path string
+	// Write says that it was to be changed. Otherwise it was to be read.
+	Write bool
+	// Allow is the path to add to the policy: Path, or a folder around it.
+	Allow string
+}
+
+const maxDenials = 5
+
+var (
+	refusalWords = []string{"read-only file system", "permission denied", "operation not permitted", "erofs", "eacces", "eperm", "cross-device link"}
+	absenceWords = []string{"no such file", "enoent", "not exist", "directory nonexistent", "cannot open", "can't open"}
+	// A backslash ends a path, since the text may be JSON.
+	absolutePath = regexp.MustCompile(`(?:^|[\s"'‘“` + "`" + `(\[=]|\\[nt"])(/[^\s"'’”` + "`" + `\\:,()\[\]]+)`)
+)
+
+// Denials returns the paths that p has refused, going by the errors in a process's
+// output. No mechanism reports them itself.
+func (p Policy) Denials(output string) []Denial {
+	if !p.Confines() {
+		return nil
+	}
+	var all rules // made only if there is an error to explain
+	var denials []Denial
+	lines := strings.Split(strings.ReplaceAll(output, `\n`, "\n"), "\n")
+	for i, line := range lines {
+		refused, absent := mentions(line, refusalWords), mentions(line, absenceWords)
+		if !refused && !absent {
+			continue
+		}
+		if all == nil {
+			all = p.rules()
+		}
+		for _, path := range pathsAround(lines, i, refused) {
+			denial, ok := p.explain(all, path, refused)
+			isKnown := slices.ContainsFunc(denials, func(known Denial) bool { return known.Allow == denial.Allow })
+			if ok && !isKnown && len(denials) < maxDenials {
+				denials = append(denials, denial)
+			}
+		}
+	}
+	return denials
+}
+
+func mentions(line string, words []string) bool {
+	line = strings.ToLower(line)
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(line, word) })
+}
+
+// pathsAround returns the paths in an error. Some tools give the cause of a refusal a
+// few lines below the path.
+func pathsAround(lines []string, i int, lookBack bool) []string {
+	const furthest = 3
+	var paths []string
+	for _, line := range slices.Backward(lines[max(0, i-furthest) : i+1]) {
+		for _, match := range absolutePath.FindAllStringSubmatch(line, -1) {
+			paths = append(paths, filepath.Clean(strings.TrimRight(match[1], ".")))
+		}
+		if len(paths) > 0 || !lookBack {
+			break
+		}
+	}
+	return paths
+}
+
+// explain reports whether the policy is why a process was refused a path, or did not find it.
+func (p Policy) explain(all rules, path string, refused bool) (Denial, bool) {
+	resolved := Resolve(path)
+	rule := all.ruleFor(resolved)
+	inTemp := Contains("/tmp", path) || Contains("/var/tmp", path)
+	switch {
+	case rule.Access == confine.Writable || Contains("/dev", path) || Contains("/proc", path):
+		return Denial{}, false
+	case rule.Access == confine.Hidden:
+		return Denial{Path: path, Allow: nearestExisting(path, rule.Path)}, exists(rule.Path)
+	case !refused:
+		return Denial{Path: path, Allow: path}, p.OwnTemp() && inTemp && rule.Path == "/" && exists(path)
+	}
+	// Shells and interpreters put their own name, or their script's, before the error.
+	info, err := os.Stat(path)
+	isProgram := err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0
+	return Denial{Path: path, Write: true, Allow: firstMissing(path)}, !isProgram && isWritable(nearestExisting(path, "/"))
+}
+
+// nearestExisting returns path or the first folder above it that exists, and at most limit.
+func nearestExisting(path, limit string) string {
+	for !exists(path) && path != limit && path != "/" {
+		path = filepath.Dir(path)
+	}
+	return path
+}
+
+// firstMissing returns what must be writable for path to be changed or made: itself,
+// the outermost folder that is missing, or the folder in which a new file would lie.
+func firstMissing(path string) string {
+	parent := filepath.Dir(path)
+	home, _ := os.UserHomeDir()
+	switch {
+	case exists(path):
+		return path
+	case !exists(parent):
+		for !exists(filepath.Dir(parent)) {
+			parent = filepath.Dir(parent)
+		}
+		return parent
+	case LooksLikeFile(path) && parent != home:
+		return parent
+	}
+	return path
+}
+
+// LooksLikeFile reports whether a path's name has an extension, as ~/.tool.log has and
+// ~/.tool has not.
+func LooksLikeFile(path string) bool {
+	return strings.Contains(strings.TrimPrefix(filepath.Base(path), "."), ".")
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// isWritable reports whether the user could write path without a sandbox.
+func isWritable(path string) bool { return unix.Access(path, unix.W_OK) == nil }

@@ -1,0 +1,82 @@
+package sandbox
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tewake/tewake/internal/sandbox/confine"
+)
+
+// rules is a Policy as a list in which each path comes once, without links, and before
+// those below it.
+type rules []confine.Rule
+
+func (p Policy) rules() rules {
+	var all rules
+	for access, paths := range [][]string{confine.Hidden: p.Hide, confine.ReadOnly: p.Read, confine.Writable: p.Write} {
+		for _, path := range paths {
+			all = append(all, confine.Rule{Path: Resolve(path), Access: confine.Access(access)})
+		}
+	}
+	return all.sorted()
+}
+
+// sorted keeps, of the rules for one path, that which allows most.
+func (r rules) sorted() rules {
+	slices.SortStableFunc(r, func(a, b confine.Rule) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(b.Access, a.Access))
+	})
+	return slices.CompactFunc(r, func(a, b confine.Rule) bool { return a.Path == b.Path })
+}
+
+// ruleFor returns the rule that holds for a path without links.
+func (r rules) ruleFor(path string) confine.Rule {
+	for _, rule := range slices.Backward(r) {
+		if Contains(rule.Path, path) {
+			return rule
+		}
+	}
+	return confine.Rule{Path: "/", Access: confine.ReadOnly}
+}
+
+// existing returns the rules whose paths are there now.
+func (r rules) existing() rules {
+	return slices.DeleteFunc(slices.Clone(r), func(rule confine.Rule) bool {
+		_, err := os.Lstat(rule.Path)
+		return err != nil
+	})
+}
+
+// withSharedTemp makes the system's temporary folders writable, for programs that
+// ignore TMPDIR. It leaves out one that holds something to protect, such as the checkout.
+func (r rules) withSharedTemp(folders ...string) rules {
+	all := slices.Clone(r)
+	for _, folder := range folders {
+		folder = Resolve(folder)
+		protects := func(rule confine.Rule) bool { return rule.Access != confine.Writable && Contains(folder, rule.Path) }
+		if !slices.ContainsFunc(r, protects) {
+			all = append(all, confine.Rule{Path: folder, Access: confine.Writable})
+		}
+	}
+	return all.sorted()
+}
+
+// Contains reports whether path is folder or lies below it. It follows no link.
+func Contains(folder, path string) bool {
+	rest, ok := strings.CutPrefix(path, folder)
+	return ok && (rest == "" || rest[0] == '/' || folder == "/")
+}
+
+// Resolve follows the links in as much of an absolute path as exists.
+func Resolve(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(Resolve(parent), filepath.Base(path))
+	}
+	return path
+}
