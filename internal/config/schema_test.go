@@ -59,6 +59,7 @@ func TestSchemaAgreesWithLoad(t *testing.T) {
 		"agnet: claude": false, "jobs: 0": false, "budget: {usd: 0}": false, "timeouts: {turn: soon}": false,
 		"forges: {a: {url: 'https://a'}}": false, "forges: {a: {kind: svn}}": false, "checks: {setup: x}": false, "checks: {a/b: x}": false, "checks: {a: {dir: x}}": false,
 		"checks: {a: {run: x, stage: y}}": false, "agents: {claude: {models: {huge: x}}}": false, "copy: .env": false,
+		"sandbox: off": true, "sandbox: {write: [/a]}": true, "sandbox: strict": false, "sandbox: {write: /a}": false,
 	} {
 		data, err := yaml.YAMLToJSON([]byte(content))
 		if err != nil {

@@ -28,6 +28,23 @@ var commands = map[string]Word{
 		ts.Check(ts.Exec("sh", "-ec", "git init -q; git add -A; git commit -qm 'A commit of the user'"))
 	},
 
+	// allow PATH lets parts and checks write there, so that they can stand in for the user.
+	"allow": func(ts *testscript.TestScript, _ bool, args []string) {
+		own := filepath.Join(ts.Getenv("HOME"), ".config/tewake/tewake.yaml")
+		const list = "sandbox: {write: ["
+		ts.Check(os.WriteFile(own, []byte(strings.Replace(ts.ReadFile(own), list, list+strconv.Quote(args[0])+", ", 1)), 0o666))
+	},
+
+	// without MEANS has later commands run tewake as on a system that lacks some of
+	// namespaces, landlock and filter, which are joined by commas.
+	"without": func(ts *testscript.TestScript, _ bool, args []string) {
+		tewake, err := exec.LookPath("tewake")
+		ts.Check(err)
+		link := filepath.Join(ts.Getenv("WORK"), "bin/tewake")
+		ts.Check(os.Remove(link))
+		ts.Check(os.WriteFile(link, fmt.Appendf(nil, "#!/bin/sh\nexec without %s '%s' \"$@\"\n", args[0], tewake), 0o777))
+	},
+
 	// exits CODE ARGUMENT... runs tewake, which must end with that code.
 	"exits": func(ts *testscript.TestScript, _ bool, args []string) {
 		code := 0

@@ -35,7 +35,8 @@ type withAgent struct{ *testing.M }
 
 func (m withAgent) Run() int {
 	bin := filepath.SplitList(os.Getenv("PATH"))[0]
-	out, err := exec.Command("go", "build", "-buildvcs=false", "-o", bin, "github.com/tewake/tewake/internal/scenario/scripted").CombinedOutput()
+	const here = "github.com/tewake/tewake/internal/scenario/"
+	out, err := exec.Command("go", "build", "-buildvcs=false", "-o", bin, here+"scripted", here+"without").CombinedOutput()
 	if err = errors.Join(err, os.Symlink("scripted", filepath.Join(bin, "designer")), os.Symlink("scripted", filepath.Join(bin, "after"))); err != nil {
 		fmt.Fprintf(os.Stderr, "build the scripted agent: %v\n%s", err, out)
 		return 1
@@ -75,7 +76,7 @@ func Run(t *testing.T, dir string, more map[string]Word) {
 }
 
 // tools is all that a scenario finds on its PATH, so that no real agent is there.
-var tools = strings.Fields("tewake scripted designer after git sh cat chmod cp dirname env grep kill ln ls mkdir mv nohup rm sed sleep sort tr wc")
+var tools = strings.Fields("tewake scripted designer after without git sh cat chmod cp dirname env grep kill ln ls mkdir mv nohup rm sed sleep sort tr wc")
 
 // environment prepares work for a scenario, and returns all of its variables.
 func environment(work string) ([]string, error) {

@@ -1,0 +1,5 @@
+package main
+
+import "errors"
+
+func refuse([]string) error { return errors.ErrUnsupported }
