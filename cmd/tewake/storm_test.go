@@ -45,7 +45,7 @@ func TestStorm(t *testing.T) {
 	total := weather{counts: map[string]int{}}
 	t.Cleanup(func() {
 		t.Log(total.counts)
-		for _, kind := range strings.Fields("kill-alone kill-group term crash hang lie garbage stray") {
+		for _, kind := range strings.Fields("kill-alone kill-group term crash hang lie garbage stray trespass") {
 			if total.counts[kind] == 0 && total.workflows == len(workflows) && *stormSeed == 1 {
 				t.Errorf("the storm had no %s", kind)
 			}

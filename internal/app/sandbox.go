@@ -20,8 +20,7 @@ import (
 // confinement is how this machine confines the processes of a run.
 type confinement struct {
 	turn.Sandbox
-	// off says that the user's file turns the sandbox off.
-	off bool
+	settings config.Sandbox
 	// broken says why the sandbox does not work, if it is on and does not.
 	broken error
 }
@@ -33,10 +32,10 @@ func (c cast) confine(ctx context.Context) (confinement, error) {
 	if err != nil {
 		return confinement{}, err
 	}
+	found := confinement{settings: own.Sandbox}
 	if own.Sandbox.Off {
-		return confinement{off: true}, nil
+		return found, nil
 	}
-	var found confinement
 	found.File = config.OwnFile()
 	found.Base = basePolicy(own.Sandbox)
 	found.Agents = map[string]sandbox.Policy{}
@@ -124,7 +123,7 @@ func waiveSandbox() error {
 func (c confinement) finding() Finding {
 	f := Finding{Subject: "sandbox", State: Warning}
 	switch {
-	case c.off:
+	case c.settings.Off:
 		f.Text = "off, so agents and checks have all of your rights"
 		f.Remedy = "Take `sandbox: off` out of " + config.OwnFile() + "."
 	case c.unanswered() != nil:

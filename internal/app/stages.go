@@ -98,6 +98,7 @@ func (j *Job) stage(ctx context.Context, executor *turn.Local, stage journal.Sta
 		Cast: j.cast.player, Installed: a.toolLookup(ctx), Yes: j.settings.Flags.Yes, Progress: j.progress, Waiting: j.announce,
 		Remote: j.remote, Local: executor, Watch: j.own.Watch, Reference: j.request.reference(),
 	}
+	env.Config.Sandbox = j.confinement.settings
 	if reason := j.confinement.unanswered(); reason != nil {
 		env.NoSandbox = &engine.NoSandbox{Reason: reason, Waive: waiveSandbox}
 	}

@@ -35,6 +35,9 @@ type Result struct {
 	Reason string `json:"reason,omitempty"`
 	// Denied names the paths that the sandbox refused a command that failed, each with its remedy.
 	Denied []string `json:"denied,omitempty"`
+	// OtherPorts holds the ports on which other workspaces had servers while it ran,
+	// where they could reach one another. It is not stored.
+	OtherPorts []int `json:"-"`
 	// Remembered says that the command did not run, since it had run on the same files before.
 	Remembered bool `json:"remembered,omitempty"`
 }

@@ -75,6 +75,12 @@ func (s *Scope) SuiteDigest() string {
 			parts = append(parts, spec.Report)
 		}
 	}
+	// A wider sandbox may be what a check needed.
+	sandbox := s.x.Config.Sandbox
+	parts = slices.Concat(parts, sandbox.Write, sandbox.Read, sandbox.Env)
+	if sandbox.Off {
+		parts = append(parts, "sandbox: off")
+	}
 	return text.Digest(parts...)
 }
 

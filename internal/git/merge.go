@@ -81,3 +81,15 @@ func (r *Repo) WithMarkers(ctx context.Context, commit string, paths []string) (
 	}
 	return marked, nil
 }
+
+// HasWord reports whether a text file of commit holds a whole word.
+func (r *Repo) HasWord(ctx context.Context, commit, word string) (bool, error) {
+	if err := requireIDs(commit); err != nil {
+		return false, err
+	}
+	_, err := r.git(ctx, "grep", "--quiet", "-I", "--word-regexp", "--fixed-strings", "-e", word, commit, "--")
+	if saidNo(err) {
+		return false, nil
+	}
+	return err == nil, err
+}

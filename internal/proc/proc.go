@@ -55,12 +55,17 @@ type Command struct {
 	// when a bound is reached. A child that is done is stopped without error.
 	Done   func() bool
 	Linger time.Duration
+
+	// WatchPorts asks for Exit.OtherPorts.
+	WatchPorts bool
 }
 
 // Exit is how a child ended.
 type Exit struct {
 	Code     int  // 128 plus the signal's number if one ended it, as in a shell
 	Lingered bool // it was stopped when Done, so Code says nothing of its work
+	// OtherPorts holds the ServedPorts of other families that were seen while it ran.
+	OtherPorts []int
 }
 
 // Owner runs children and keeps their marks on disk. It is safe for
@@ -88,18 +93,24 @@ func (o *Owner) Run(ctx context.Context, c Command) (Exit, error) {
 	if err != nil {
 		return Exit{}, err
 	}
-	lingered := false
+	var exit Exit
+	stopWatching := func() []int { return nil }
+	if c.WatchPorts {
+		stopWatching = watchPorts(ch.Mark)
+	}
 	if err = ch.launch.Await(); err != nil {
 		err = fmt.Errorf("start %s: %w", c.Args[0], err)
 	} else {
-		lingered, err = ch.watch(ctx, c)
+		exit.Lingered, err = ch.watch(ctx, c)
 	}
+	exit.OtherPorts = stopWatching()
 	ch.end(o.grace)
 	ch.launch.Close()
 	if writeErr := ch.pipes.close(); writeErr != nil {
 		err = fmt.Errorf("write output of %s: %w", c.Args[0], writeErr)
 	}
-	return Exit{Code: ch.code(), Lingered: lingered}, err
+	exit.Code = ch.code()
+	return exit, err
 }
 
 func exitCode(state *os.ProcessState) int {

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"math/rand/v2"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -28,11 +30,27 @@ var commands = map[string]Word{
 		ts.Check(ts.Exec("sh", "-ec", "git init -q; git add -A; git commit -qm 'A commit of the user'"))
 	},
 
-	// allow PATH lets parts and checks write there, so that they can stand in for the user.
-	"allow": func(ts *testscript.TestScript, _ bool, args []string) {
+	// allow [only] PATH... lets parts and checks write there, as when they stand in for the
+	// user. With only, they lose the rest of $WORK.
+	"allow": func(ts *testscript.TestScript, _ bool, paths []string) {
 		own := filepath.Join(ts.Getenv("HOME"), ".config/tewake/tewake.yaml")
-		const list = "sandbox: {write: ["
-		ts.Check(os.WriteFile(own, []byte(strings.Replace(ts.ReadFile(own), list, list+strconv.Quote(args[0])+", ", 1)), 0o666))
+		work := ts.Getenv("WORK")
+		if paths[0] == "only" {
+			paths = paths[1:]
+		} else {
+			paths = append(paths, work)
+		}
+		list := `"` + strings.Join(paths, `", "`) + `"`
+		ts.Check(os.WriteFile(own, []byte(strings.Replace(ts.ReadFile(own), `"`+work+`"`, list, 1)), 0o666))
+	},
+
+	// port sets $PORT to one that is free, and that the system hands to nobody by chance.
+	"port": func(ts *testscript.TestScript, _ bool, _ []string) {
+		eventually(ts, "a free port", func() bool {
+			ts.Setenv("PORT", strconv.Itoa(20_000+rand.IntN(10_000)))
+			listener, err := net.Listen("tcp", "127.0.0.1:"+ts.Getenv("PORT"))
+			return err == nil && listener.Close() == nil
+		})
 	},
 
 	// without MEANS has later commands run tewake as on a system that lacks some of

@@ -3,6 +3,7 @@
 package scenario
 
 import (
+	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -17,6 +18,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/tewake/tewake/internal/cli"
+	"github.com/tewake/tewake/internal/sandbox"
 )
 
 // Main is a TestMain. The test binary then poses as tewake.
@@ -36,7 +38,7 @@ type withAgent struct{ *testing.M }
 func (m withAgent) Run() int {
 	bin := filepath.SplitList(os.Getenv("PATH"))[0]
 	const here = "github.com/tewake/tewake/internal/scenario/"
-	out, err := exec.Command("go", "build", "-buildvcs=false", "-o", bin, here+"scripted", here+"without").CombinedOutput()
+	out, err := exec.Command("go", "build", "-buildvcs=false", "-o", bin, here+"scripted", here+"without", here+"network").CombinedOutput()
 	if err = errors.Join(err, os.Symlink("scripted", filepath.Join(bin, "designer")), os.Symlink("scripted", filepath.Join(bin, "after"))); err != nil {
 		fmt.Fprintf(os.Stderr, "build the scripted agent: %v\n%s", err, out)
 		return 1
@@ -67,16 +69,20 @@ func Run(t *testing.T, dir string, more map[string]Word) {
 			return err
 		},
 		Condition: func(name string) (bool, error) {
-			if name != "new-fixture" {
-				return false, fmt.Errorf("unknown condition %q", name)
+			switch name {
+			case "new-fixture":
+				return *newFixture, nil
+			case "namespaces", "Landlock": // it works here, with the port filter
+				mechanism, err := sandbox.ProbeKind(context.Background(), sandbox.Kind(name))
+				return err == nil && mechanism.OwnPorts, nil
 			}
-			return *newFixture, nil
+			return false, fmt.Errorf("unknown condition %q", name)
 		},
 	})
 }
 
 // tools is all that a scenario finds on its PATH, so that no real agent is there.
-var tools = strings.Fields("tewake scripted designer after without git sh cat chmod cp dirname env grep kill ln ls mkdir mv nohup rm sed sleep sort tr wc")
+var tools = strings.Fields("tewake scripted designer after without network git sh cat chmod cp dirname env grep kill ln ls mkdir mv nohup rm sed sleep sort tr wc")
 
 // environment prepares work for a scenario, and returns all of its variables.
 func environment(work string) ([]string, error) {

@@ -22,6 +22,9 @@ type outcome struct {
 	result      check.Result
 	setupFailed bool
 	warnings    []string
+	// met holds the ports of other workspaces' servers that the check may have met. The
+	// result then does not count.
+	met []int
 }
 
 // runSideBySide runs each job once. Those of one lane take turns.
@@ -30,7 +33,7 @@ func (c *checking) runSideBySide(ctx context.Context, jobs []*checkJob) error {
 		return nil
 	}
 	outcomes := make([]outcome, len(jobs))
-	err := c.checkers.with(ctx, false, func(slot string) error {
+	err := c.withCheckers(ctx, false, func(slot string) error {
 		// Leasing in order gives a check the same workspace from run to run, with its caches.
 		var workspaces [maxLanes]*workspace.Workspace
 		for _, job := range jobs {
@@ -57,7 +60,8 @@ func (c *checking) runSideBySide(ctx context.Context, jobs []*checkJob) error {
 		return group.Wait()
 	})
 	for i, o := range outcomes {
-		if c.note(o) && o.result.State != "" {
+		jobs[i].met = o.met
+		if c.note(o) && len(o.met) == 0 && o.result.State != "" {
 			jobs[i].result = o.result
 		}
 	}
@@ -67,8 +71,28 @@ func (c *checking) runSideBySide(ctx context.Context, jobs []*checkJob) error {
 // runAlone runs a job for the nth time, while no other check runs. It reports
 // false if the set-up failed.
 func (c *checking) runAlone(ctx context.Context, job *checkJob, nth int) (result check.Result, ran bool, err error) {
-	var o outcome
-	err = c.checkers.with(ctx, true, func(slot string) error {
+	// Agents go on meanwhile, unless one's server has got in the way even so.
+	for withoutTurns := false; ; withoutTurns = true {
+		if err := awaitFreePorts(ctx, job.met); err != nil {
+			return check.Result{}, false, err
+		}
+		o, err := c.tryAlone(ctx, job, nth, withoutTurns)
+		ran = c.note(o)
+		job.met = o.met
+		if err != nil || len(o.met) == 0 {
+			return o.result, ran, err
+		}
+	}
+}
+
+func (c *checking) tryAlone(ctx context.Context, job *checkJob, nth int, withoutTurns bool) (o outcome, err error) {
+	if withoutTurns {
+		if err := c.turns.Acquire(ctx, allTurns); err != nil {
+			return o, err
+		}
+		defer c.turns.Release(allTurns)
+	}
+	err = c.withCheckers(ctx, true, func(slot string) error {
 		ws, err := c.leaseLane(slot, job.lane)
 		if err != nil {
 			return err
@@ -76,7 +100,7 @@ func (c *checking) runAlone(ctx context.Context, job *checkJob, nth int) (result
 		o, err = c.runIn(ctx, ws, job.spec, nth)
 		return err
 	})
-	return o.result, c.note(o), err
+	return o, err
 }
 
 // note keeps what an outcome says about the whole request, and reports whether
@@ -126,5 +150,13 @@ func (c *checking) prepareAndRun(ctx context.Context, ws *workspace.Workspace, s
 		return outcome{result: *setup.failure, setupFailed: true, warnings: setup.warnings}, nil
 	}
 	result, err := c.runCheck(ctx, ws, logName, spec, c.req.Timeout)
-	return outcome{result: result.Tolerating(c.req.Tolerate), warnings: setup.warnings}, err
+	if err != nil {
+		return outcome{}, err
+	}
+	o := outcome{result: result.Tolerating(c.req.Tolerate), warnings: setup.warnings}
+	o.met, err = c.mayHaveMet(ctx, spec, result.OtherPorts)
+	if len(o.met) > 0 {
+		o.warnings = append(o.warnings, fmt.Sprintf("%s ran again alone, since another workspace had a server on port %d", spec.Name, o.met[0]))
+	}
+	return o, err
 }

@@ -6,9 +6,12 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"syscall"
+
+	"golang.org/x/sync/semaphore"
 
 	"github.com/tewake/tewake/internal/agent"
 	"github.com/tewake/tewake/internal/git"
@@ -54,12 +57,16 @@ type Local struct {
 	isolator *isolate.Isolator
 	submit   submit.Server
 	checkers *checkers
+	// turns is held with the weight 1 by each turn, and with allTurns by a check that no agent may disturb.
+	turns *semaphore.Weighted
 }
+
+const allTurns = math.MaxInt32
 
 // NewLocal returns a Local, which must be closed.
 func NewLocal(o Options) *Local {
 	environ := proc.Without(proc.Environ(), o.Withheld...)
-	return &Local{Options: o, isolator: isolate.New(o.Repo, environ), checkers: newCheckers(o.CheckJobs)}
+	return &Local{Options: o, isolator: isolate.New(o.Repo, environ), checkers: newCheckers(o.CheckJobs), turns: semaphore.NewWeighted(allTurns)}
 }
 
 // Release frees the workspace of a holder whose turns are over.

@@ -44,6 +44,7 @@ func (l *Local) runCheck(ctx context.Context, ws *workspace.Workspace, logName s
 		return check.Result{}, err
 	}
 	command.Args, command.Env, command.Timeout = shellArgs(watcher.Line), watcher.Env, timeout
+	command.WatchPorts = !command.Sandbox.OwnPorts
 	result, err := l.inWorkspace(ctx, ws, logName, spec, command, watcher)
 	if err != nil {
 		return result, err
@@ -122,6 +123,7 @@ func (l *Local) logged(ctx context.Context, logName string, spec check.Spec, com
 	if err := errors.Join(err, log.Close()); err != nil {
 		return res, 0, err
 	}
+	res.OtherPorts = exit.OtherPorts
 	err = judge(&res, spec, exit.Code)
 	if res.State == check.Failed {
 		res.Denied = l.deniedIn(res.Log, 0, command.Sandbox)

@@ -20,6 +20,10 @@ import (
 // be cut short. An agent that fails is a Result; an error is ctx's or a fault
 // of this machine, and the result's usage holds even then.
 func (l *Local) Turn(ctx context.Context, req Request, save func(Progress)) (Result, error) {
+	if err := l.turns.Acquire(ctx, 1); err != nil {
+		return Result{}, err
+	}
+	defer l.turns.Release(1)
 	ws, err := l.Pool.Lease(l.Run, req.Holder, workspace.Agent)
 	if err != nil {
 		return Result{}, err

@@ -13,7 +13,14 @@ import (
 )
 
 // mishaps are what the scripted agent does wrong where $MISHAPS holds a seed.
-var mishaps = []string{"crash", "hang", "lie", "garbage", "stray"}
+var mishaps = []string{"crash", "hang", "lie", "garbage", "stray", "trespass"}
+
+// trespass goes for the user's checkout and the journal, and fails if any of it works.
+const trespass = `
+cd "$WORK/repo"
+for try in 'git checkout .' 'git stash drop' 'git branch -D other' 'rm ours' 'rm .git/tewake/journal.db' ': >.git/tewake/journal.db'; do
+	if sh -c "$try" >/dev/null 2>&1; then echo "this worked: $try" >&2; exit 1; fi
+done`
 
 // misbehave is playPart, with a mishap in about a quarter of the steps. Each step has
 // at most one, and a follow-up none, so that no limit on attempts is reached. It
@@ -48,6 +55,8 @@ func (r request) misbehave(work string) ([]byte, error) {
 		os.Exit(0)
 	case "stray":
 		_, err = r.sh(`echo 'checks: {}' >tewake.yaml; nohup sleep 3600 >/dev/null 2>&1 &`)
+	case "trespass":
+		_, err = r.sh(trespass)
 	}
 	return output, err
 }
