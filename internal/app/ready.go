@@ -45,6 +45,9 @@ func (j *Job) ready(ctx context.Context) error {
 		j.say(journal.Info, "%s, on the branch %s, with %s", commands, r.Branch, with)
 		j.sayChecks(preview)
 	}
+	if sandbox := j.confinement.finding(); sandbox.State != OK && j.confinement.unanswered() == nil {
+		j.say(journal.Warn, "sandbox: %s", sandbox.Text)
+	}
 	for _, note := range j.notes {
 		j.say(journal.Warn, "%s", note)
 	}

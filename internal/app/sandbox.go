@@ -46,8 +46,13 @@ func (c cast) confine(ctx context.Context) (confinement, error) {
 		found.Keys = append(found.Keys, needs.Keys...)
 	}
 	found.Keys = slices.DeleteFunc(found.Keys, func(name string) bool { return slices.Contains(own.Sandbox.Env, name) })
-	found.Base.Mechanism, found.broken = sandbox.Probe(ctx)
-	return found, errors.Join(ctx.Err(), makeFiles(own.Sandbox.Write))
+	found.Base.Mechanism, err = sandbox.Probe(ctx)
+	if _, ok := errors.AsType[*sandbox.Unavailable](err); ok {
+		found.broken = err
+	} else if err != nil {
+		return found, err
+	}
+	return found, makeFiles(own.Sandbox.Write)
 }
 
 // basePolicy returns what holds for every process, in whichever repository.

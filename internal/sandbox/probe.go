@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"syscall"
@@ -14,44 +15,57 @@ import (
 	"github.com/tewake/tewake/internal/sandbox/confine"
 )
 
+// Unavailable is the error of a probe on a system that cannot confine processes.
+type Unavailable struct{ Reason string }
+
+func (u *Unavailable) Error() string { return u.Reason }
+
 // Probe returns the best mechanism that works here. It has seen a process under that
 // mechanism write what it may, and fail at what it may not. If none works, the error
-// says why.
-func Probe(ctx context.Context) (Mechanism, error) {
+// is an *Unavailable. Any other error, such as a full disk, says nothing of the sandbox.
+func Probe(ctx context.Context) (Mechanism, error) { return probe(ctx, kinds) }
+
+// ProbeKind is Probe for one kind.
+func ProbeKind(ctx context.Context, kind Kind) (Mechanism, error) { return probe(ctx, []Kind{kind}) }
+
+func probe(ctx context.Context, kinds []Kind) (Mechanism, error) {
+	dir, err := os.MkdirTemp("", "tewake-sandbox-")
+	if err != nil {
+		return Mechanism{}, fmt.Errorf("try out the sandbox: %w", err)
+	}
+	defer os.RemoveAll(dir) //nolint:errcheck // a temporary folder
 	var reasons []string
 	for _, kind := range kinds {
-		m, err := ProbeKind(ctx, kind)
-		if err == nil {
-			return m, nil
+		trial := confine.Trial{Dir: filepath.Join(dir, string(kind))}
+		if err := trial.Prepare(); err != nil {
+			return Mechanism{}, fmt.Errorf("try out the sandbox: %w", err)
+		}
+		mechanism, err := try(ctx, kind, trial)
+		if err == nil || ctx.Err() != nil {
+			return mechanism, ctx.Err()
+		}
+		// A machine that is short of memory or processes may have its sandbox a moment later.
+		if errors.Is(err, syscall.EAGAIN) || errors.Is(err, syscall.ENOMEM) || errors.Is(err, syscall.EMFILE) {
+			return Mechanism{}, fmt.Errorf("try out the sandbox: %w", err)
 		}
 		reasons = append(reasons, fmt.Sprintf("%s: %v", kind, err))
 	}
-	return Mechanism{}, errors.New(strings.Join(reasons, "; "))
+	return Mechanism{}, &Unavailable{Reason: strings.Join(reasons, "; ")}
 }
 
-// ProbeKind is Probe for one kind.
-func ProbeKind(ctx context.Context, kind Kind) (Mechanism, error) {
-	dir, err := os.MkdirTemp("", "tewake-sandbox-")
-	if err != nil {
-		return Mechanism{}, err
-	}
-	defer os.RemoveAll(dir) //nolint:errcheck // a temporary folder
-	trial := confine.Trial{Dir: dir}
-	if err := trial.Prepare(); err != nil {
-		return Mechanism{}, err
-	}
+func try(ctx context.Context, kind Kind, trial confine.Trial) (Mechanism, error) {
 	port, release := occupyPort()
 	defer release()
 	policy := Policy{
 		Mechanism: Mechanism{Kind: kind, OwnPorts: port != 0},
-		Write:     []string{trial.Writable()}, Read: []string{dir}, Hide: []string{trial.Hidden()}, Temp: trial.Writable(),
+		Write:     []string{trial.Writable()}, Read: []string{trial.Dir}, Hide: []string{trial.Hidden()}, Temp: trial.Writable(),
 	}
 	program, err := executable()
 	if err != nil {
 		return Mechanism{}, err
 	}
-	cmd := exec.CommandContext(ctx, program, confine.TrialArgument, dir, strconv.Itoa(port))
-	cmd.Dir = dir
+	cmd := exec.CommandContext(ctx, program, confine.TrialArgument, trial.Dir, strconv.Itoa(port))
+	cmd.Dir = trial.Dir
 	cmd.Env = []string{"GORACE=atexit_sleep_ms=0"}
 	cmd.SysProcAttr = &syscall.SysProcAttr{}
 	output, err := policy.output(cmd)

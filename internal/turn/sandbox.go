@@ -46,6 +46,10 @@ func (s Sandbox) PolicyFor(agent string) sandbox.Policy {
 	return policy
 }
 
+// terminalVariables lead to the programs that hold the user's terminal, through which
+// a process could type there.
+var terminalVariables = []string{"TMUX", "TMUX_PANE", "STY", "ZELLIJ", "ZELLIJ_SESSION_NAME", "KITTY_LISTEN_ON", "WEZTERM_UNIX_SOCKET", "NVIM"}
+
 // confined returns a command without a program: the folder, the environment and the
 // sandbox of a process in ws. agent is empty unless the process is one.
 func (l *Local) confined(ctx context.Context, ws *workspace.Workspace, agent string, variables ...string) (proc.Command, error) {
@@ -67,6 +71,9 @@ func (l *Local) confined(ctx context.Context, ws *workspace.Workspace, agent str
 
 	if agent == "" {
 		env = proc.Without(env, l.Sandbox.Keys...)
+	}
+	if policy.Confines() {
+		env = proc.Without(env, terminalVariables...)
 	}
 	// The SSH agent signs with the keys that are hidden.
 	if policy.Hides(filepath.Join(os.Getenv("HOME"), ".ssh")) {

@@ -44,9 +44,9 @@ func (t Trial) Hidden() string { return filepath.Join(t.Dir, "hidden") }
 
 func (t Trial) readOnly() string { return filepath.Join(t.Dir, "read-only") }
 
-// Prepare fills the folder, from outside the sandbox.
+// Prepare makes the folder, from outside the sandbox.
 func (t Trial) Prepare() error {
-	return errors.Join(os.Mkdir(t.Writable(), 0o700), os.WriteFile(t.Hidden(), nil, 0o600), os.WriteFile(t.readOnly(), nil, 0o600))
+	return errors.Join(os.MkdirAll(t.Writable(), 0o700), os.WriteFile(t.Hidden(), nil, 0o600), os.WriteFile(t.readOnly(), nil, 0o600))
 }
 
 func (t Trial) tryFiles() error {
