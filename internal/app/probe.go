@@ -86,7 +86,7 @@ func (c cast) probe(ctx context.Context, name string, policy sandbox.Policy) Fin
 }
 
 func (c cast) takeProbe(ctx context.Context, name string, policy sandbox.Policy) (how string, err error) {
-	dir, err := os.MkdirTemp("", "tewake-probe-")
+	dir, err := sandbox.MakeTemp("tewake-probe-")
 	if err != nil {
 		return "", err
 	}

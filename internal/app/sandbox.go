@@ -47,6 +47,7 @@ func (c cast) confine(ctx context.Context) (confinement, error) {
 	}
 	found.Keys = slices.DeleteFunc(found.Keys, func(name string) bool { return slices.Contains(own.Sandbox.Env, name) })
 	found.Base.Mechanism, err = sandbox.Probe(ctx)
+	found.Base.OwnPorts = found.Base.OwnPorts && !own.Sandbox.SharePorts
 	if _, ok := errors.AsType[*sandbox.Unavailable](err); ok {
 		found.broken = err
 	} else if err != nil {

@@ -48,7 +48,7 @@ forges: {Git.Example.com: {kind: gitea, url: "https://git.example.com/", token_e
 fleet: {temporal: "example.com:7233", remote: work}
 language: ja
 notify: [notify-send, tewake]
-sandbox: {write: [/srv/cache], read: [/srv/keys], env: [OPENAI_API_KEY]}
+sandbox: {write: [/srv/cache], read: [/srv/keys], env: [OPENAI_API_KEY], share_ports: true}
 `
 
 func write(t *testing.T, path, content string) {

@@ -42,7 +42,7 @@ func TestEveryKey(t *testing.T) {
 		Reviews: Reviews{Bots: []string{"lint[bot]"}, Replies: RepliesOff},
 		Forges:  map[string]Forge{"git.example.com": {Gitea, "https://git.example.com", "MY_FORGE"}},
 		Fleet:   Fleet{"example.com:7233", "work"}, Language: "ja", Notify: []string{"notify-send", "tewake"},
-		Sandbox: Sandbox{Write: []string{"/srv/cache"}, Read: []string{"/srv/keys"}, Env: []string{"OPENAI_API_KEY"}},
+		Sandbox: Sandbox{Write: []string{"/srv/cache"}, Read: []string{"/srv/keys"}, Env: []string{"OPENAI_API_KEY"}, SharePorts: true},
 	}
 	for name, content := range map[string]string{
 		"plain":      everyKey,

@@ -12,6 +12,8 @@ type Sandbox struct {
 	Write []string `json:"write,omitempty" jsonschema:"Further files and folders that agents and checks may change. Each begins with / or ~/."`
 	Read  []string `json:"read,omitempty" jsonschema:"Stores of credentials that they may read. Each begins with / or ~/."`
 	Env   []string `json:"env,omitempty" jsonschema:"Agents' API keys that checks, set-up and hooks get too, by the variable's name."`
+	// SharePorts is for programs that the port filter disturbs.
+	SharePorts bool `json:"share_ports,omitempty" jsonschema:"Leave ports as they are, and run a check again if it may have met another workspace's server."`
 }
 
 func (s *Sandbox) decode(n node) error {
@@ -20,6 +22,8 @@ func (s *Sandbox) decode(n node) error {
 			"write": into(&s.Write, listOf(machinePath)),
 			"read":  into(&s.Read, listOf(machinePath)),
 			"env":   into(&s.Env, listOf(variable)),
+
+			"share_ports": into(&s.SharePorts, boolean),
 		})
 	}
 	isOn, err := boolean(n)

@@ -1,12 +1,14 @@
 package proc
 
 import (
-	"bufio"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/tewake/tewake/internal/sandbox/ports"
 )
 
 // PortsPeriod is the time between two looks at ports.
@@ -26,37 +28,11 @@ func portsOf(pids []int) []int {
 	if len(sockets) == 0 {
 		return nil
 	}
-	var ports []int
-	for _, table := range []string{"/proc/net/tcp", "/proc/net/tcp6"} {
-		for inode, port := range listeningIn(table) {
-			if sockets["socket:["+inode+"]"] {
-				ports = append(ports, port)
-			}
+	var found []int
+	for _, listener := range ports.Listeners() {
+		if sockets[fmt.Sprintf("socket:[%d]", listener.Inode)] {
+			found = append(found, int(listener.Port))
 		}
 	}
-	return ports
-}
-
-// listeningIn returns the ports of the listening sockets in one of the kernel's tables, by inode.
-func listeningIn(table string) map[string]int {
-	const localAddress, state, inode = 1, 3, 9 // columns
-	const listening = "0A"
-	file, err := os.Open(table)
-	if err != nil {
-		return nil // a kernel may lack IPv6
-	}
-	defer file.Close() //nolint:errcheck // only read
-	ports := map[string]int{}
-	lines := bufio.NewScanner(file)
-	lines.Scan() // the heading
-	for lines.Scan() {
-		columns := strings.Fields(lines.Text())
-		if len(columns) <= inode || columns[state] != listening {
-			break // those that listen come first
-		}
-		_, hex, _ := strings.Cut(columns[localAddress], ":")
-		port, _ := strconv.ParseUint(hex, 16, 16)
-		ports[columns[inode]] = int(port)
-	}
-	return ports
+	return found
 }

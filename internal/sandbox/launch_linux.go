@@ -33,31 +33,49 @@ func (p Policy) apply(cmd *exec.Cmd) (Launch, error) {
 			return nil, err
 		}
 	}
+	planFile, err := fileOf(plan)
+	if err != nil {
+		return nil, fmt.Errorf("pass on the sandbox's plan: %w", err)
+	}
+	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_SEQPACKET|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return nil, errors.Join(os.NewSyscallError("socketpair", err), planFile.Close())
+	}
+	// These become confine.ReportFD and confine.PlanFD.
+	cmd.ExtraFiles = []*os.File{os.NewFile(uintptr(ends[1]), "sandbox report"), planFile}
+	l := &launch{program: cmd.Path, ours: ends[0], theirs: cmd.ExtraFiles}
+	cmd.Args = append([]string{confine.Name, cmd.Path}, cmd.Args...)
+	cmd.Path = self
+	return l, nil
+}
+
+// fileOf returns a file in memory from which plan can be read.
+func fileOf(plan confine.Plan) (*os.File, error) {
 	encoded, err := json.Marshal(plan)
 	if err != nil {
 		return nil, err
 	}
-	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_SEQPACKET|unix.SOCK_CLOEXEC, 0)
+	fd, err := unix.MemfdCreate("plan", unix.MFD_CLOEXEC)
 	if err != nil {
-		return nil, os.NewSyscallError("socketpair", err)
+		return nil, err
 	}
-	l := &launch{program: cmd.Path, ours: ends[0], theirs: os.NewFile(uintptr(ends[1]), "sandbox report")}
-	cmd.Args = append([]string{confine.Name, string(encoded), cmd.Path}, cmd.Args...)
-	cmd.Path = self
-	cmd.ExtraFiles = []*os.File{l.theirs} // which becomes confine.ReportFD
-	return l, nil
+	file := os.NewFile(uintptr(fd), "plan")
+	if _, err := file.WriteAt(encoded, 0); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
 }
 
 // launch is tewake's side of package confine.
 type launch struct {
 	program    string
 	ours       int
-	theirs     *os.File
+	theirs     []*os.File
 	supervisor *ports.Supervisor // nil unless ports are filtered
 }
 
 func (l *launch) Await() error {
-	_ = l.theirs.Close() // or the socket would never end
+	l.closeTheirs() // or the socket would never end
 	message := make([]byte, 8<<10)
 	control := make([]byte, unix.CmsgSpace(4))
 	for {
@@ -100,8 +118,14 @@ func (l *launch) failure(message []byte) error {
 	return errors.New("enter the sandbox: " + failure.Text)
 }
 
+func (l *launch) closeTheirs() {
+	for _, file := range l.theirs {
+		_ = file.Close()
+	}
+}
+
 func (l *launch) Close() {
-	_ = l.theirs.Close() // Await has done so, unless the command did not start
+	l.closeTheirs() // Await has done so, unless the command did not start
 	_ = unix.Close(l.ours)
 	if l.supervisor != nil {
 		l.supervisor.Close()

@@ -95,11 +95,18 @@ func keptInSight(folder string, own rules, cmd *exec.Cmd) rules {
 	var kept rules
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
-		if (isNamed[entry.Name()] || entry.Type() == fs.ModeSocket) && own.ruleFor(path).Path != path {
+		if (isNamed[entry.Name()] || entry.Type() == fs.ModeSocket && isServed(path)) && own.ruleFor(path).Path != path {
 			kept = append(kept, confine.Rule{Path: path, Access: confine.ReadOnly})
 		}
 	}
 	return kept
+}
+
+// isServed tells the socket of a running server from one that was left behind, which a
+// process may want to replace.
+func isServed(socket string) bool {
+	table, _ := os.ReadFile("/proc/net/unix") // without it, none is known
+	return strings.Contains(string(table), " "+socket+"\n")
 }
 
 // pathsNamedBy returns what may be paths in a command and in its read-only rules, and

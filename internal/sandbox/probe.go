@@ -29,7 +29,7 @@ func Probe(ctx context.Context) (Mechanism, error) { return probe(ctx, kinds) }
 func ProbeKind(ctx context.Context, kind Kind) (Mechanism, error) { return probe(ctx, []Kind{kind}) }
 
 func probe(ctx context.Context, kinds []Kind) (Mechanism, error) {
-	dir, err := os.MkdirTemp("", "tewake-sandbox-")
+	dir, err := MakeTemp("tewake-sandbox-")
 	if err != nil {
 		return Mechanism{}, fmt.Errorf("try out the sandbox: %w", err)
 	}

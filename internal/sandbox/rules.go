@@ -80,3 +80,12 @@ func Resolve(path string) string {
 	}
 	return path
 }
+
+// MakeTemp makes a new temporary folder, and returns a path to it that a Policy can hold.
+func MakeTemp(prefix string) (string, error) {
+	parent, err := filepath.Abs(os.TempDir())
+	if err != nil {
+		return "", err
+	}
+	return os.MkdirTemp(parent, prefix)
+}

@@ -122,7 +122,16 @@ func TestOwnTemp(t *testing.T) {
 	}
 	t.Cleanup(func() { _ = database.Close() })
 
-	if output, ok := m.run("sh", "-ec", fmt.Sprintf("test ! -e %[1]s; echo own >%[1]s; test -S %[2]s", stale.Name(), socket)); !ok {
+	abandoned, err := net.ListenUnix("unix", &net.UnixAddr{Name: stale.Name() + ".left"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	abandoned.SetUnlinkOnClose(false)
+	_ = abandoned.Close()
+	t.Cleanup(func() { _ = os.Remove(stale.Name() + ".left") })
+
+	script := fmt.Sprintf("test ! -e %[1]s; test ! -e %[1]s.left; echo own >%[1]s; test -S %[1]s.sock", stale.Name())
+	if output, ok := m.run("sh", "-ec", script); !ok {
 		t.Fatal(output)
 	}
 	if content, _ := os.ReadFile(stale.Name()); len(content) > 0 {
@@ -130,6 +139,27 @@ func TestOwnTemp(t *testing.T) {
 	}
 	if output, _ := m.run("sh", "-c", "cat "+stale.Name()); output != "own" {
 		t.Errorf("the next process of the workspace read %q", output)
+	}
+}
+
+func TestCrowdedHome(t *testing.T) {
+	m := newMachine(t, sandbox.Landlock)
+	for i := range 1000 {
+		if err := os.WriteFile(filepath.Join(m.home, fmt.Sprintf("%0200d", i)), nil, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if output, ok := m.run("sh", "-c", "cat ~/0*999"); !ok {
+		t.Error(output)
+	}
+}
+
+func TestRelativeTempFolder(t *testing.T) {
+	m := newMachine(t, sandbox.Namespaces)
+	t.Chdir(m.home)
+	t.Setenv("TMPDIR", "work")
+	if _, err := sandbox.Probe(t.Context()); err != nil {
+		t.Error(err)
 	}
 }
 
@@ -191,6 +221,10 @@ func play(steps []string) {
 			}
 			fmt.Println(listener.Addr().(*net.TCPAddr).Port)
 			go greet(listener, os.Getenv("NAME"))
+		case "try": // as a finder of free ports does
+			if listener, err := net.Listen("tcp", address); err == nil {
+				_ = listener.Close()
+			}
 		case "dial":
 			conn, err := net.Dial("tcp", address)
 			if err != nil {
@@ -238,8 +272,8 @@ func TestPortsDoNotCross(t *testing.T) {
 			return append([]string{"env", "NAME=" + name, os.Args[0], "play"}, steps...)
 		}
 
-		// A bind that fails must not take the user's port from the others.
-		holder := m.command(player("other", "listen="+databaseAddress, "listen=:"+port, "wait")...)
+		// Neither a bind that fails nor one of another address may take the user's port from the others.
+		holder := m.command(player("other", "listen="+databaseAddress, "try=127.0.0.2:"+databasePort, "listen=:"+port, "wait")...)
 		printed, printer := io.Pipe()
 		holder.Stdout = printer
 		ctx, stop := context.WithCancel(t.Context())
@@ -292,7 +326,9 @@ func TestAsOrdinaryUser(t *testing.T) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 	output, err := cmd.CombinedOutput()
 	if err != nil {
-		t.Error(err)
+		t.Fatalf("%v\n%s", err, output)
 	}
-	t.Logf("%s", output)
+	if !strings.Contains(string(output), "--- PASS: TestFiles/") {
+		t.Skipf("this machine has no sandbox for that user:\n%s", output)
+	}
 }

@@ -57,7 +57,7 @@ type checkJob struct {
 	fingerprint string
 	// earlier is how it last ended on the same files, if it has run on them.
 	earlier check.State
-	// met is that of the outcome of its last run.
+	// met holds the ports of other workspaces' servers that its last run may have met.
 	met []int
 	// result has no state until the check has run.
 	result check.Result

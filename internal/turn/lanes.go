@@ -155,8 +155,8 @@ func (c *checking) prepareAndRun(ctx context.Context, ws *workspace.Workspace, s
 	}
 	o := outcome{result: result.Tolerating(c.req.Tolerate), warnings: setup.warnings}
 	o.met, err = c.mayHaveMet(ctx, spec, result.OtherPorts)
-	if len(o.met) > 0 {
-		o.warnings = append(o.warnings, fmt.Sprintf("%s ran again alone, since another workspace had a server on port %d", spec.Name, o.met[0]))
+	for _, port := range o.met {
+		o.warnings = append(o.warnings, fmt.Sprintf("%s ran again alone, since another workspace had a server on port %d", spec.Name, port))
 	}
 	return o, err
 }

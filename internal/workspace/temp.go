@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+
+	"github.com/tewake/tewake/internal/sandbox"
 )
 
 // Temp is a workspace's temporary folders. They lie in the system's own, since the path
@@ -24,13 +26,16 @@ func (w *Workspace) Temp() (Temp, error) {
 	folder := w.tempFolder()
 	var err error
 	if folder == "" {
-		if folder, err = os.MkdirTemp("", "tewake-"); err == nil {
+		if folder, err = sandbox.MakeTemp("tewake-"); err == nil {
 			err = w.temp.set(folder)
 		}
 	}
 	temp := tempIn(folder)
 	if err == nil {
 		err = errors.Join(os.MkdirAll(temp.Own, 0o700), os.MkdirAll(temp.System, 0o700))
+	}
+	if err == nil { // as /tmp is, for a server that root starts as another user
+		err = os.Chmod(temp.System, os.ModeSticky|0o777)
 	}
 	if err != nil {
 		return Temp{}, fmt.Errorf("make a temporary folder for workspace %s: %w", w.Name, err)

@@ -12,14 +12,14 @@ import (
 // Initialisation runs on the main thread. That matters, since each restriction holds
 // only for the thread that asks for it, and for the program which that thread becomes.
 func init() {
-	if len(os.Args) < 4 || os.Args[0] != Name {
+	if len(os.Args) < 3 || os.Args[0] != Name {
 		return
 	}
 	var failure Failure
-	if err := enter(os.Args[1]); err != nil {
+	if err := enter(); err != nil {
 		failure.Text = err.Error()
 	} else {
-		errno, _ := errors.AsType[syscall.Errno](syscall.Exec(os.Args[2], os.Args[3:], os.Environ()))
+		errno, _ := errors.AsType[syscall.Errno](syscall.Exec(os.Args[1], os.Args[2:], os.Environ()))
 		failure.Errno = int(errno)
 	}
 	message, _ := json.Marshal(failure)  // a number and a string always encode
@@ -27,10 +27,11 @@ func init() {
 	os.Exit(126)
 }
 
-func enter(encoded string) error {
+func enter() error {
 	unix.CloseOnExec(ReportFD)
 	var plan Plan
-	if err := json.Unmarshal([]byte(encoded), &plan); err != nil {
+	file := os.NewFile(PlanFD, "plan")
+	if err := errors.Join(json.NewDecoder(file).Decode(&plan), file.Close()); err != nil {
 		return err
 	}
 	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {

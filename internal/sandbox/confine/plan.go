@@ -8,13 +8,16 @@
 package confine
 
 // Name is the first argument of a process that is to confine itself. The others
-// are the encoded Plan, the program's path, and the program's own arguments.
+// are the program's path and its own arguments.
 const Name = "tewake-sandbox"
 
 // ReportFD is a socket on which the process reports to tewake. It sends the
 // listener of its port filter, if it has one. The socket closes without a further
 // message when the program has started.
 const ReportFD = 3
+
+// PlanFD is a file with the Plan as JSON, which may be too long for an argument.
+const PlanFD = 4
 
 // Plan is what a process gives up.
 type Plan struct {

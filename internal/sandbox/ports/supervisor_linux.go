@@ -14,7 +14,8 @@ type Supervisor struct {
 	serving  sync.WaitGroup
 
 	mu     sync.Mutex
-	claims map[uint16]int    // the descriptors that hold them, by port
+	claims []int             // the descriptors that hold them
+	own    map[uint16]bool   // the ports that it has claimed
 	moved  map[uint16]uint16 // the real port, by the one that the sandbox asked for
 }
 
@@ -24,7 +25,9 @@ func Supervise(listener int) (*Supervisor, error) {
 	if err != nil {
 		return nil, errors.Join(err, unix.Close(listener))
 	}
-	s := &Supervisor{listener: listener, stop: stop, claims: map[uint16]int{}, moved: map[uint16]uint16{}}
+	// A call waits for less time if tewake runs on the caller's processor. Before Linux 6.6 it cannot.
+	_ = unix.IoctlSetInt(listener, unix.SECCOMP_IOCTL_NOTIF_SET_FLAGS, unix.SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP)
+	s := &Supervisor{listener: listener, stop: stop, own: map[uint16]bool{}, moved: map[uint16]uint16{}}
 	s.serving.Go(s.serve)
 	return s, nil
 }
@@ -78,10 +81,10 @@ func (s *Supervisor) bind(socket int, a address) unix.Errno {
 	if actual, isMoved := s.moved[a.port()]; isMoved {
 		return bind(socket, a.withPort(actual))
 	}
-	if _, isOwn := s.claims[a.port()]; isOwn {
-		return bind(socket, a)
+	if s.own[a.port()] {
+		return s.bindClaimed(socket, a)
 	}
-	claim, err := Claim(a.port())
+	claim, err := claimToPort(a.port()).take()
 	if err != nil {
 		errno := bind(socket, a.withPort(0))
 		if errno == 0 {
@@ -89,21 +92,34 @@ func (s *Supervisor) bind(socket int, a address) unix.Errno {
 		}
 		return errno
 	}
-	errno := bind(socket, a)
-	if errno == 0 {
-		s.claims[a.port()] = claim
-	} else {
-		_ = unix.Close(claim) // the port may be the user's, which all must reach
+	if errno := s.bindClaimed(socket, a); errno != 0 {
+		_ = unix.Close(claim) // the port may be the user's, whose bind fails for all alike
+		return errno
 	}
-	return errno
+	s.own[a.port()] = true
+	s.claims = append(s.claims, claim)
+	return 0
+}
+
+// bindClaimed binds a socket, and claims it too, by which others know whose it is.
+func (s *Supervisor) bindClaimed(socket int, a address) unix.Errno {
+	errno := bind(socket, a)
+	var stat unix.Stat_t
+	if errno != 0 || unix.Fstat(socket, &stat) != nil {
+		return errno
+	}
+	if claim, err := claimToSocket(stat.Ino).take(); err == nil {
+		s.claims = append(s.claims, claim)
+	}
+	return 0
 }
 
 func (s *Supervisor) answerConnect(c call, a address) answer {
 	s.mu.Lock()
 	actual, isMoved := s.moved[a.port()]
-	_, isOwn := s.claims[a.port()]
+	isOwn := s.own[a.port()]
 	s.mu.Unlock()
-	isContested := isMoved || !isOwn && isClaimed(a.port())
+	isContested := isMoved || !isOwn && belongsToSandbox(a.port())
 	if !isContested || !a.isThisMachine() {
 		return proceed
 	}
