@@ -79,6 +79,10 @@ func (l *Local) confined(ctx context.Context, ws *workspace.Workspace, agent str
 	if policy.Hides(filepath.Join(os.Getenv("HOME"), ".ssh")) {
 		env = proc.Without(env, "SSH_AUTH_SOCK")
 	}
+	// pre-commit must write its store, whose programs the user's own commits run unconfined.
+	if policy.Confines() && proc.Getenv(env, "PRE_COMMIT_HOME") == "" {
+		env = append(env, "PRE_COMMIT_HOME="+filepath.Join(ws.Private, "pre-commit"))
+	}
 	env = append(proc.Without(env, "TMPDIR"), "TMPDIR="+temp.Own, proc.OwnPathVar+"="+os.Getenv("PATH"))
 	return proc.Command{Dir: ws.Dir, Env: append(env, variables...), Sandbox: policy}, nil
 }
