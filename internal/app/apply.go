@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"github.com/tewake/tewake/internal/fault"
@@ -22,12 +23,16 @@ type Applied struct {
 	// Warning says that the run had failed its verification.
 	Warning string `json:"warning,omitempty"`
 
-	empty bool // nothing has landed
+	empty   bool     // nothing has landed
+	ignored []string // the user's files that `git merge` would overwrite
 }
 
 // Summary says what happened, and what to do about a conflict.
 func (a Applied) Summary() string {
 	switch {
+	case len(a.ignored) > 0:
+		return fmt.Sprintf("nothing was applied: the run's work conflicts with your checkout in %s; git ignores what you have at %s, so a merge would overwrite it and no stash holds it; move that out of the checkout, and apply again",
+			text.Some(a.Conflicts), strings.Join(a.ignored, ", "))
 	case len(a.Conflicts) > 0:
 		return fmt.Sprintf("nothing was applied: the run's work conflicts with your checkout in %s; put your changes aside with `git stash -u`, or commit them and resolve it with `git merge %s`",
 			text.Some(a.Conflicts), a.Branch)
@@ -96,7 +101,11 @@ func (a *App) apply(ctx context.Context, r *journal.Run) (Applied, error) {
 	if err == nil && len(done.Conflicts) == 0 {
 		err = r.Write(journal.Step{Key: applyCommand, Input: head, Kind: journal.ApplyStep, Finished: time.Now()})
 	}
-	return Applied{Run: r.ID, Branch: r.Branch, Changed: listOf(done.Changed), Conflicts: listOf(done.Conflicts), empty: head == r.Base}, err
+	applied := Applied{Run: r.ID, Branch: r.Branch, Changed: listOf(done.Changed), Conflicts: listOf(done.Conflicts), empty: head == r.Base}
+	if len(done.Conflicts) > 0 {
+		applied.ignored, err = a.repo.IgnoredInTheWay(ctx, head)
+	}
+	return applied, err
 }
 
 // apply is the stage of `--then apply`.

@@ -4,19 +4,27 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/tewake/tewake/internal/engine"
 	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/workflow/steps"
 	"github.com/tewake/tewake/internal/workspace"
 )
 
 // How a run learns what the user has changed by hand.
 
+// handEdits is what the user has changed by hand. Its Range is zero if nothing of it can land.
+type handEdits struct {
+	engine.Range
+	linksOut []string // left out, since they lead out of the tree
+}
+
 // edits returns what the user has changed in a visited workspace and the run has
-// not been told, or the zero Range. No turn may be under way there.
-func (a *App) edits(ctx context.Context, r *journal.Run, v visited) (none engine.Range, err error) {
+// not been told. No turn may be under way there.
+func (a *App) edits(ctx context.Context, r *journal.Run, v visited) (none handEdits, err error) {
 	pool, err := a.pool()
 	if err != nil {
 		return none, err
@@ -37,15 +45,19 @@ func (a *App) edits(ctx context.Context, r *journal.Run, v visited) (none engine
 	} else if err != nil {
 		return none, err
 	}
-	changes, err := a.repo.Changes(ctx, v.From, snap.Commit)
-	if err != nil || len(changes) == 0 {
-		return none, err
-	}
-	to, err := a.repo.Graft(ctx, snap.Commit, v.From)
+	edited, linksOut, err := a.repo.WithoutLinksOut(ctx, v.From, snap.Commit)
 	if err != nil {
 		return none, err
 	}
-	return engine.Range{From: v.From, To: to}, a.repo.Pin(ctx, r.ID, to)
+	changes, err := a.repo.Changes(ctx, v.From, edited)
+	if err != nil || len(changes) == 0 {
+		return handEdits{linksOut: linksOut}, err
+	}
+	to, err := a.repo.Graft(ctx, edited, v.From)
+	if err != nil {
+		return none, err
+	}
+	return handEdits{engine.Range{From: v.From, To: to}, linksOut}, a.repo.Pin(ctx, r.ID, to)
 }
 
 // takeEdits hands a locked run what the user has changed in the workspaces that they visited.
@@ -75,8 +87,12 @@ func (a *App) handOver(ctx context.Context, r *journal.Run, retry bool, which fu
 			return err
 		}
 		edits, err := a.edits(ctx, r, v)
+		if len(edits.linksOut) > 0 {
+			warning := "these links in the workspace that you opened lead out of the repository, so they are not taken: " + text.Some(edits.linksOut)
+			a.Progress(journal.Event{At: time.Now(), Level: journal.Warn, Text: warning})
+		}
 		if err == nil && edits.To != "" {
-			err = a.postEdits(r, v, edits, retry)
+			err = a.postEdits(r, v, edits.Range, retry)
 		}
 		if v.From = ""; err == nil {
 			err = v.save()

@@ -59,6 +59,14 @@ func (s *Scope) Unresolved(commit string, paths []string) []string {
 	return left
 }
 
+// IgnoredInTheWay returns the user's ignored files that git would overwrite if they merged
+// commit. Their checkout changes, so this serves only to word a hint.
+func (s *Scope) IgnoredInTheWay(commit string) []string {
+	paths, err := s.x.Repo.IgnoredInTheWay(s.x.ctx, commit)
+	s.must(err)
+	return paths
+}
+
 // Commands returns the checks' command lines for work on commit, for an agent
 // to run them itself.
 func (s *Scope) Commands(commit string) (lines []string) {

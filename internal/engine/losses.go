@@ -20,6 +20,7 @@ type losses struct {
 	lost   []Loss
 	forced []string
 	asked  bool // the agent has been asked about its ignored files
+	warned bool // the agent has been told of its links that lead out
 }
 
 // outOfScope returns the paths that may be put back, as losses.
@@ -46,9 +47,30 @@ func (l *losses) add(resp response, last bool) (followUp string) {
 	})
 	l.lost = append(l.lost, resp.Lost...)
 	l.forced = text.Union(l.forced, resp.Forced)
+	if last {
+		return ""
+	}
+	return strings.TrimSpace(l.tellOfLinks(resp) + "\n\n" + l.askAboutIgnored(resp))
+}
 
+func (l *losses) tellOfLinks(resp response) string {
+	var paths []string
+	for _, loss := range resp.Lost {
+		if loss.Cause == turn.LinkOut {
+			paths = append(paths, loss.Path)
+		}
+	}
+	if len(paths) == 0 || l.warned {
+		return ""
+	}
+	l.warned = true
+	return fmt.Sprintf("Your changes to these paths made a symbolic link lead out of the repository, into .git or in a circle, so they have been put back:\n%s\n"+
+		"Make the work do without them. A link must be relative, and stay inside the repository. Then give the whole result again.", text.Bullets(paths))
+}
+
+func (l *losses) askAboutIgnored(resp response) string {
 	paths := l.undecidedPaths()
-	if len(paths) == 0 || l.asked || last {
+	if len(paths) == 0 || l.asked {
 		return ""
 	}
 	l.asked = true

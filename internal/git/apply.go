@@ -158,6 +158,50 @@ func (r *Repo) obstacles(deltas []delta) []string {
 	return slices.Compact(found)
 }
 
+// IgnoredInTheWay returns the paths at which merging commit into the user's checkout would
+// overwrite files that git ignores. Git does that without a word, and `git stash -u` does
+// not save them. A folder of such files is one path.
+func (r *Repo) IgnoredInTheWay(ctx context.Context, commit string) ([]string, error) {
+	head, err := r.Head(ctx)
+	if err == nil && head == "" {
+		head, err = r.EmptyRoot(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	deltas, err := r.deltas(ctx, head, commit)
+	if err != nil {
+		return nil, err
+	}
+	obstacles := r.obstacles(deltas)
+	if len(obstacles) == 0 {
+		return nil, nil
+	}
+	out, err := r.run(ctx, call{
+		args:  []string{"check-ignore", "--no-index", "-z", "--stdin"},
+		env:   []string{"GIT_LITERAL_PATHSPECS=0"}, // which this command refuses
+		stdin: "./" + strings.Join(obstacles, "\x00./") + "\x00",
+	})
+	if err != nil && !saidNo(err) {
+		return nil, err
+	}
+	added := map[string]bool{}
+	for _, d := range deltas {
+		added[d.Path] = d.Status == Added
+	}
+	var paths []string
+	for _, file := range records(out) {
+		file = strings.TrimPrefix(file, "./")
+		folders := parents(file)
+		if i := slices.IndexFunc(folders, func(folder string) bool { return added[folder] }); i >= 0 {
+			file = folders[i]
+		}
+		paths = append(paths, file)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths), nil
+}
+
 // renamedByCase reports whether the file found at path is one that deltas
 // delete, seen under its new name on a disk that ignores case.
 func (r *Repo) renamedByCase(found fs.FileInfo, path string, deltas []delta) bool {

@@ -49,6 +49,7 @@ func (r *Repo) Changes(ctx context.Context, from, to string) ([]Change, error) {
 type delta struct {
 	Change
 	mode, id string
+	oldMode  string
 }
 
 // deltas compares two commits or trees.
@@ -70,7 +71,7 @@ func (r *Repo) deltas(ctx context.Context, from, to string) ([]delta, error) {
 		if status != Added && status != Deleted {
 			status = Modified
 		}
-		deltas = append(deltas, delta{Change{rest[1], status}, fields[1], fields[3]})
+		deltas = append(deltas, delta{Change{rest[1], status}, fields[1], fields[3], strings.TrimPrefix(fields[0], ":")})
 	}
 	return deltas, nil
 }

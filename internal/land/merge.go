@@ -42,7 +42,7 @@ func (b *batch) add(ctx context.Context, r *request) (conflicts []string, err er
 	repo, tip := b.queue.repo, b.tip
 	var ids []string
 	for _, c := range outstanding(r.changes, included) {
-		merged, err := repo.Merge(ctx, c.Base, tip, c.Commit)
+		merged, err := mergeOnto(ctx, repo, tip, c)
 		if err != nil {
 			return nil, fmt.Errorf("merge change %s: %w", c.ID, err)
 		}

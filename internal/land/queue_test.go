@@ -118,7 +118,8 @@ func TestProcessCounts(t *testing.T) {
 	f.land(f.adds("first"))
 	change := f.adds("second")
 	equal(t, "a landing", gittest.Processes(t, func() { f.land(change) }), []string{
-		"rev-list", "commit-tree", "merge-tree", "commit-tree", "update-ref", "ls-tree" /* the check's */, "worktree", "update-ref",
+		"rev-list", "commit-tree", "merge-tree", "diff-tree", /* which a turn's snapshot has run before */
+		"commit-tree", "update-ref", "ls-tree" /* the check's */, "worktree", "update-ref",
 	})
 	equal(t, "an empty stack", gittest.Processes(t, func() { f.stack(nil, change) }), []string{"rev-list"})
 }

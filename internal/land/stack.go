@@ -73,13 +73,13 @@ func (q *Queue) Stack(ctx context.Context, below []Change, own *Change) (Stack, 
 
 // push merges c onto s.Tip, conflicts and all.
 func (q *Queue) push(ctx context.Context, s *Stack, c Change) error {
-	if c.Base == s.Tip {
-		s.Tip = c.Commit
-		return nil
-	}
-	merged, err := q.repo.Merge(ctx, c.Base, s.Tip, c.Commit)
+	merged, err := mergeOnto(ctx, q.repo, s.Tip, c)
 	if err != nil {
 		return fmt.Errorf("merge change %s: %w", c.ID, err)
+	}
+	if c.Base == s.Tip && len(merged.Conflicts) == 0 {
+		s.Tip = c.Commit
+		return nil
 	}
 	if s.Tip, err = q.repo.Extend(ctx, s.Tip, merged.Tree, c.Message); err != nil {
 		return fmt.Errorf("commit change %s: %w", c.ID, err)

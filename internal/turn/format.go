@@ -9,6 +9,7 @@ import (
 	"github.com/tewake/tewake/internal/check"
 	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/glob"
+	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/workspace"
 )
 
@@ -42,7 +43,7 @@ func (l *Local) format(ctx context.Context, ws *workspace.Workspace, req Request
 	if failure != nil {
 		res.Warnings = append(res.Warnings, "the formatter failed, so the change stays as it was written; see "+failure.Log)
 		res.Warnings = append(res.Warnings, failure.Denied...)
-	} else if formatted, err = l.takeFormatted(ctx, ws, res.Commit, files); err != nil {
+	} else if formatted, err = l.takeFormatted(ctx, ws, res, files); err != nil {
 		return err
 	}
 	res.Commit = formatted
@@ -93,14 +94,22 @@ func (l *Local) runFormatters(ctx context.Context, ws *workspace.Workspace, req 
 	return nil, nil
 }
 
-// takeFormatted returns commit with the edits that ws has to files. The result is pinned.
-func (l *Local) takeFormatted(ctx context.Context, ws *workspace.Workspace, commit string, files []string) (string, error) {
+// takeFormatted returns the turn's commit with the edits that ws has to files. The result is pinned.
+func (l *Local) takeFormatted(ctx context.Context, ws *workspace.Workspace, res *Result, files []string) (string, error) {
+	commit := res.Commit
 	snap, err := ws.Snapshot(ctx, "format")
 	if err != nil {
 		return "", err
 	}
 	edits := slices.DeleteFunc(snap.Changes, func(c git.Change) bool { return c.Status != git.Modified || !slices.Contains(files, c.Path) })
 	formatted, err := l.Repo.Restore(ctx, commit, snap.Commit, git.Paths(edits))
+	if err != nil {
+		return "", err
+	}
+	formatted, links, err := l.Repo.WithoutLinksOut(ctx, commit, formatted)
+	if len(links) > 0 {
+		res.Warnings = append(res.Warnings, "the formatter made links that lead out of the repository, which were put back: "+text.Some(links))
+	}
 	if err != nil || formatted == commit {
 		return commit, err
 	}

@@ -24,6 +24,7 @@ const (
 	InSubmodule Cause = "submodule"
 	InSibling   Cause = "sibling"
 	OutOfScope  Cause = "scope"
+	LinkOut     Cause = "link" // it makes a symbolic link lead out of the tree
 )
 
 var explanations = map[Cause]string{
@@ -34,6 +35,7 @@ var explanations = map[Cause]string{
 	InSubmodule: "it is a submodule, whose files can be changed only in its own repository",
 	InSibling:   "it is outside the repository, in a copy of the folder beside it",
 	OutOfScope:  "it is outside the write scope",
+	LinkOut:     "a symbolic link may not lead out of the repository, into .git or in a circle",
 }
 
 // String names the path and the cause, for people and agents.

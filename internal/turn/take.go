@@ -170,10 +170,23 @@ func (l *Local) snapshot(ctx context.Context, ws *workspace.Workspace, req Reque
 		res.Commit = req.Commit
 		res.Warnings = append(res.Warnings, "this role only reads, so its changes were dropped: "+text.Some(git.Paths(snap.Changes)))
 	default:
-		res.Commit = snap.Commit
+		if err := l.takeWork(ctx, req, snap.Commit, res); err != nil {
+			return err
+		}
 	}
 	if err := l.Repo.Pin(ctx, l.Run, snap.Commit); err != nil {
 		return err
 	}
 	return ws.Leave(snap.Commit)
+}
+
+// takeWork makes a writer's snapshot the turn's commit, less the links that lead out.
+func (l *Local) takeWork(ctx context.Context, req Request, snapshot string, res *Result) error {
+	commit, links, err := l.Repo.WithoutLinksOut(ctx, req.Commit, snapshot)
+	res.Commit = commit
+	if err != nil || len(links) == 0 {
+		return err
+	}
+	res.Lost = append(res.Lost, lossesOf(links, LinkOut)...)
+	return l.Repo.Pin(ctx, l.Run, commit)
 }

@@ -119,9 +119,17 @@ func (r *Release) Report(s *engine.Scope) {
 		s.Say(journal.Warn, "no pull request was opened: %s", r.Route.NoForge)
 	}
 	if r.Pushes() && r.continues() {
-		s.Say(journal.Info, "your %s is behind what was pushed; catch up with `git pull --ff-only %s %s`", r.Branch, git.Quote(r.Remote), git.Quote(r.Branch))
+		s.Say(journal.Info, "your %s is behind what was pushed; %s", r.Branch, r.howToCatchUp(s))
 		if r.Request.From.Commit != s.Base() {
 			s.Say(journal.Info, "that brings the files that you had not committed too, so put yours aside first with `git stash -u`")
 		}
 	}
+}
+
+// howToCatchUp gives no command while that would cost the user a file.
+func (r *Release) howToCatchUp(s *engine.Scope) string {
+	if ignored := s.IgnoredInTheWay(r.Commit); len(ignored) > 0 {
+		return "git ignores what you have at " + strings.Join(ignored, ", ") + ", so a pull would overwrite it; move that out of the checkout first"
+	}
+	return "catch up with `git pull --ff-only " + git.Quote(r.Remote) + " " + git.Quote(r.Branch) + "`"
 }

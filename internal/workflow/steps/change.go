@@ -46,7 +46,7 @@ func Continue(s *engine.Scope, held []land.Change, declared []role.ExtraFile) *C
 // difference to apply.
 func Merging(s *engine.Scope, message, merges string, theirs engine.Range) *Change {
 	c := &Change{ID: s.NewID("merge"), Message: message, Merges: merges}
-	c.standOn(s, nil, &land.Change{ID: c.ID, Message: message, Base: theirs.From, Commit: theirs.To})
+	c.standOn(s, nil, &land.Change{ID: c.ID, Message: message, Base: theirs.From, Commit: theirs.To, Merges: merges})
 	return c
 }
 
