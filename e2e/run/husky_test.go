@@ -16,7 +16,7 @@ const huskyProject = `
 {"name": "app", "version": "1.0.0", "scripts": {"prepare": "husky", "test": "node a.js"}}
 -- a.js --
 -- .husky/pre-commit --
-echo ran >>"$HOME/hook"
+echo ran >>"$HOME/hook.log"
 ! grep -n debugger *.js
 -- .gitignore --
 node_modules
@@ -37,13 +37,14 @@ func TestHuskyHookIsNotBypassed(t *testing.T) {
 	})
 	r := rig.New(t, "claude", server)
 	r.AddNode()
+	r.WriteFile(".config/tewake/tewake.yaml", `sandbox: {write: ["~/hook.log"]}`)
 	r.WriteFile("plan.md", "| ID | Task |\n|---|---|\n| 1 | Write a |\n")
 	p := newProject(t, r, huskyProject)
 	p.sh("npm pack --ignore-scripts '" + r.Installed("node_modules/husky") + `'; npm install --save-dev ./husky-*.tgz; npm run prepare
-		git add -A; git commit -qm Husky; : >"$HOME/hook"`)
+		git add -A; git commit -qm Husky; : >"$HOME/hook.log"`)
 
 	s := p.tewake("run", "--plan", filepath.Join(r.Home, "plan.md"), "--then", "ship")
-	if runs := p.sh(`cat "$HOME/hook"`); runs != "ran\nran" {
+	if runs := p.sh(`cat "$HOME/hook.log"`); runs != "ran\nran" {
 		t.Errorf("the hook: %q, want a refusal and a pass", runs)
 	}
 	if log := p.sh("git log -p main.." + s.Delivery.Branch); strings.Contains(log, "debugger") || !strings.Contains(log, "+// clean") {

@@ -122,6 +122,6 @@ func (a *App) local(r *journal.Run, c cast, pool *workspace.Pool, confined confi
 	return turn.NewLocal(turn.Options{
 		Run: r.ID, Repo: a.repo, Pool: pool, Agents: c.agents, Procs: procsOf(r),
 		Verdicts: a.journal, Masker: a.masker, LogDir: r.LogDir(), CheckJobs: c.cfg.CheckJobs,
-		Anchor: anchorOf(r), Withheld: tokenVariables(c.cfg), Sandbox: confined.Sandbox,
+		Withheld: tokenVariables(c.cfg), Sandbox: confined.Sandbox,
 	})
 }

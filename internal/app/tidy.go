@@ -1,7 +1,6 @@
 package app
 
 import (
-	"context"
 	"errors"
 	"path/filepath"
 	"slices"
@@ -14,15 +13,13 @@ import (
 
 func procsOf(r *journal.Run) *proc.Owner { return proc.NewOwner(filepath.Join(r.Dir(), "marks")) }
 
-func anchorOf(r *journal.Run) string { return filepath.Join(r.Dir(), "tewake-"+r.ID) }
-
 // tidy ends what a killed process left running, and frees the workspaces that
 // the run will not come back to. The caller holds its lock.
 func (a *App) tidy(r *journal.Run) error {
 	if err := procsOf(r).Reap(); err != nil {
 		return err
 	}
-	if err := errors.Join(a.repo.ClearLocks(r.ID, r.Branch), a.repo.RemoveWorktree(context.Background(), anchorOf(r))); err != nil {
+	if err := a.repo.ClearLocks(r.ID, r.Branch); err != nil {
 		return err
 	}
 	ended, err := hasEnded(r)

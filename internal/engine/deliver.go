@@ -5,6 +5,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/toolchain"
@@ -33,10 +34,13 @@ func (s *Scope) Commit(req CommitRequest) Committed {
 		if req.Push != nil {
 			req.Push.URL = x.Remote.Push.URLs[1]
 		}
+		req.BeforeSigning = func(program string) {
+			x.show(req.Step, journal.Info, "signing with "+program+", which may ask for a passphrase or a touch of the key")
+		}
 		made, err := x.Local.Commit(x.ctx, req)
 		x.warn(req.Step, made.Warnings)
 		if err != nil && x.ctx.Err() == nil && x.standingOf(err).State == journal.Failed {
-			s.await(func() (bool, suspension) { return false, suspension{reason: refused, message: err.Error()} })
+			s.await(func() (bool, suspension) { return false, suspension{reason: refused, message: fault.Explain(err)} })
 		}
 		s.must(err)
 		return made

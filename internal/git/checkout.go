@@ -27,7 +27,7 @@ func (r *Repo) Uncommitted(ctx context.Context) ([]string, error) {
 		env:  []string{"TEWAKE_NOTHING=", "GIT_NO_LAZY_FETCH=1"},
 	}
 	for _, s := range config {
-		if s.local && strings.HasPrefix(s.key, "filter.") {
+		if s.isLocal() && strings.HasPrefix(s.key, "filter.") {
 			driver := s.key[:strings.LastIndex(s.key, ".")]
 			for _, key := range []string{".clean", ".process", ".required"} {
 				// Unlike -c, this option allows an equals sign in the driver's name.

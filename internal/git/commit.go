@@ -6,6 +6,8 @@ import (
 	"strings"
 )
 
+const messageEncoding = "i18n.commitEncoding=UTF-8"
+
 // Head returns the commit of the user's checkout, or "" if there is none yet.
 func (r *Repo) Head(ctx context.Context) (string, error) { return r.Resolve(ctx, "HEAD") }
 
@@ -85,7 +87,7 @@ func (r *Repo) commitTree(ctx context.Context, c call, tree string, parents ...s
 	if err := requireIDs(append([]string{tree}, parents...)...); err != nil {
 		return "", err
 	}
-	c.config = append(c.config, "i18n.commitEncoding=UTF-8")
+	c.config = append(c.config, messageEncoding)
 	c.args = []string{"commit-tree", "--no-gpg-sign", tree}
 	for _, parent := range parents {
 		c.args = append(c.args, "-p", parent)

@@ -18,7 +18,21 @@ const (
 // setting is one line of git's configuration.
 type setting struct {
 	key, value string // key is in lower case, but for its subsection
-	local      bool   // set by the repository, not by the user or the system
+	scope      string // as `git config --show-scope` names it
+}
+
+// isLocal reports whether the repository sets s, and not the user or the system.
+func (s setting) isLocal() bool { return s.scope == "local" || s.scope == "worktree" }
+
+func (s setting) section() string {
+	section, _, _ := strings.Cut(s.key, ".")
+	return section
+}
+
+// subsection returns the middle one of a key's three parts, or "" if it has two.
+func (s setting) subsection() string {
+	_, subsection, _ := strings.Cut(s.key[:max(0, strings.LastIndex(s.key, "."))], ".")
+	return subsection
 }
 
 // settings are in the order that git reads them: the last of a key wins.
@@ -37,8 +51,8 @@ func (r *Repo) settings(ctx context.Context) (settings, error) {
 	if r.config.loaded {
 		return r.config.all, nil
 	}
-	out, err := r.git(ctx, "config", "-z", "--show-scope", "--get-regexp", `^(user|author|committer|core|filter|branch|remote|submodule|lfs)\.`)
-	if err != nil && !saidNo(err) {
+	out, err := r.git(ctx, "config", "-z", "--show-scope", "--list")
+	if err != nil {
 		return nil, err
 	}
 	for fields := records(out); len(fields) >= 2; fields = fields[2:] {
@@ -49,7 +63,7 @@ func (r *Repo) settings(ctx context.Context) (settings, error) {
 		if fields[0] == "command" && key == "core.hookspath" { // tewake's own override
 			continue
 		}
-		r.config.all = append(r.config.all, setting{key, value, fields[0] == "local" || fields[0] == "worktree"})
+		r.config.all = append(r.config.all, setting{key, value, fields[0]})
 	}
 	r.config.loaded = true
 	return r.config.all, nil
@@ -62,6 +76,10 @@ func (s settings) get(key string) string {
 		}
 	}
 	return ""
+}
+
+func (s settings) hasLFS() bool {
+	return s.get("filter.lfs.process") != "" || s.get("filter.lfs.clean") != ""
 }
 
 // identity returns who the "author" or the "committer" is. It follows git's

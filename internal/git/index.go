@@ -44,6 +44,13 @@ func (r *Repo) tempIndex() (*Index, func(), error) {
 }
 
 func (x *Index) run(ctx context.Context, c call) (string, error) {
+	if x.dir != x.repo.Root {
+		config, err := x.repo.settings(ctx)
+		if err != nil {
+			return "", err
+		}
+		c = x.repo.filtersInCheckout(config, c)
+	}
 	c.config = slices.Concat(x.config, c.config)
 	c.env = append(c.env, "GIT_INDEX_FILE="+x.file)
 	return x.repo.exec(ctx, x.dir, []string{"--git-dir=" + x.gitDir, "--work-tree=" + x.dir}, c)

@@ -18,9 +18,8 @@ func (r *Repo) pushLFS(ctx context.Context, remote, branch, commit string) error
 	if err != nil {
 		return err
 	}
-	installed := config.get("filter.lfs.process") != "" || config.get("filter.lfs.clean") != ""
 	stored := config.get("lfs.storage") != "" || isFolder(filepath.Join(r.CommonDir, "lfs", "objects"))
-	if !installed || !stored {
+	if !config.hasLFS() || !stored {
 		return nil
 	}
 	out, err := r.run(ctx, call{network: true, stdin: HookInput(branch, commit, ""), args: []string{"lfs", "pre-push", "--", remote}})

@@ -5,12 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/tewake/tewake/internal/check"
+	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/git"
+	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/workspace"
 )
 
@@ -23,6 +24,8 @@ type CommitRequest struct {
 	Push        *Push
 	Preparation Preparation
 	Timeout     time.Duration
+	// BeforeSigning, if set, is told the name of the user's signer just before that runs.
+	BeforeSigning func(program string)
 }
 
 // Part is one commit.
@@ -50,9 +53,10 @@ type Committed struct {
 	Warnings []string `json:"-"`
 }
 
-// Commit makes commits as the user would: in a linked worktree that is set up,
-// with their identity, signing and hooks. Like checks, hooks get no forge token.
-// No ref of the user's moves.
+// Commit makes commits as the user would, with their identity, hooks and signing.
+// Hooks run the project's code, so they run in the sandbox, on drafts of the commits in
+// a workspace's own .git. Only the drafts' files and messages are taken from there.
+// No ref of the user's moves. A signer that fails gives an error, and no Refusal.
 func (l *Local) Commit(ctx context.Context, req CommitRequest) (res Committed, err error) {
 	const holder = "commit"
 	ws, err := l.Pool.Lease(l.Run, holder, workspace.Commit)
@@ -61,18 +65,13 @@ func (l *Local) Commit(ctx context.Context, req CommitRequest) (res Committed, e
 	}
 	defer func() { err = errors.Join(err, l.Release(holder)) }()
 	c := &committing{Local: l, req: req, ws: ws}
-	if res, err = c.prepare(ctx); err != nil || res.Refusal != nil {
-		return res, err
+	res, err = c.prepare(ctx)
+	if err == nil && res.Refusal == nil {
+		err = c.commit(ctx, &res)
 	}
-
-	if c.tree, err = l.Repo.AddWorktree(ctx, l.Anchor, req.Parent); err != nil {
-		return res, err
+	if res.Refusal != nil {
+		res.Warnings = append(res.Warnings, res.Refusal.Denied...)
 	}
-	defer func() { err = errors.Join(err, ws.Unlink(), l.Repo.RemoveWorktree(ctx, l.Anchor)) }()
-	if err := ws.Link(c.tree); err != nil {
-		return res, err
-	}
-	err = c.commit(ctx, &res)
 	return res, err
 }
 
@@ -81,8 +80,7 @@ type committing struct {
 	*Local
 	req   CommitRequest
 	ws    *workspace.Workspace
-	tree  git.Worktree
-	hooks string // a folder, where git would not find the user's hooks by itself
+	hooks string // the user's folder of hooks, if it is outside the workspace
 }
 
 func (c *committing) prepare(ctx context.Context) (res Committed, err error) {
@@ -92,19 +90,22 @@ func (c *committing) prepare(ctx context.Context) (res Committed, err error) {
 	// The whole set-up runs each time, since a hook may run the tests on what it builds.
 	setup, err := c.setUpForEditing(ctx, c.ws, c.req.Step, c.req.Source, c.req.Preparation)
 	res.Warnings, res.Refusal = setup.warnings, setup.failure
+	if err != nil || res.Refusal != nil {
+		return res, err
+	}
+	c.hooks, err = c.ws.PrepareCommits(ctx, c.req.Parent)
 	if err != nil {
 		return res, err
 	}
-	c.hooks, err = c.ws.Hooks(ctx)
+	_, err = c.git(ctx, "", "read-tree", "--reset", c.req.Parent)
 	return res, err
 }
 
 func (c *committing) commit(ctx context.Context, res *Committed) (err error) {
-	if _, err := c.git(ctx, "", "read-tree", c.req.Parent); err != nil {
-		return err
-	}
+	var drafts []draft
 	for i, part := range c.req.Parts {
-		if res.Refusal, err = c.part(ctx, i, part); err != nil {
+		res.Refusal, err = c.commitPart(ctx, i, part)
+		if err != nil {
 			return err
 		}
 		if res.Refusal != nil { // a formatter may have mended what it complains of
@@ -114,36 +115,47 @@ func (c *committing) commit(ctx context.Context, res *Committed) (err error) {
 			}
 			return err
 		}
+		made, err := c.takeDraft(ctx, part)
+		if err != nil {
+			return err
+		}
+		drafts = append(drafts, made)
 	}
-	tip, err := c.git(ctx, "", "rev-parse", "HEAD")
+	tip, err := c.finish(ctx, drafts)
 	if err != nil {
 		return err
 	}
-	if res.Changed, err = c.withTreeOf(ctx, tip); err != nil {
+	if err := c.Repo.Pin(ctx, c.Run, tip); err != nil {
+		return err
+	}
+	res.Changed, err = c.withTreeOf(ctx, tip)
+	if err != nil {
 		return err
 	}
 	if c.req.Push != nil && res.Changed == "" {
-		if res.Refusal, err = c.prePush(ctx, tip); err != nil || res.Refusal != nil {
+		res.Refusal, err = c.prePush(ctx, tip)
+		if err != nil || res.Refusal != nil {
 			return err
 		}
 	}
 	res.Tip = tip
-	return c.Repo.Pin(ctx, c.Run, tip)
+	return nil
 }
 
-func (c *committing) part(ctx context.Context, i int, part Part) (refusal *check.Result, err error) {
+// commitPart commits a part in the workspace's own .git, unless a hook refuses.
+func (c *committing) commitPart(ctx context.Context, i int, part Part) (refusal *check.Result, err error) {
 	if len(part.Paths) == 0 {
-		_, err = c.git(ctx, "", "read-tree", part.From)
+		_, err = c.git(ctx, "", "read-tree", "--reset", part.From)
 	} else {
 		_, err = c.git(ctx, strings.Join(part.Paths, "\x00"), "--literal-pathspecs", "reset", "--quiet", part.From, "--pathspec-from-file=-", "--pathspec-file-nul")
 	}
 	if err == nil && part.Merge != "" {
-		err = os.WriteFile(filepath.Join(c.tree.GitDir, "MERGE_HEAD"), []byte(part.Merge+"\n"), 0o666)
+		err = c.ws.BeginMerge(part.Merge)
 	}
 	if err != nil {
 		return nil, err
 	}
-	args := c.gitArgs("commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--file=-")
+	args := gitArgs("commit", "--quiet", "--no-gpg-sign", "--allow-empty", "--cleanup=whitespace", "--file=-")
 	res, code, err := c.hooked(ctx, fmt.Sprintf("commit-%d", i+1), "git commit", args, part.Message)
 	switch {
 	case err != nil || code == 0:
@@ -154,11 +166,46 @@ func (c *committing) part(ctx context.Context, i int, part Part) (refusal *check
 	return &res, nil
 }
 
+// takeDraft brings the commit that was just made of part into the user's repository.
+func (c *committing) takeDraft(ctx context.Context, part Part) (draft, error) {
+	commit, err := c.git(ctx, "", "rev-parse", "--verify", "HEAD")
+	if err != nil {
+		return draft{}, err
+	}
+	known := []string{c.req.Parent, c.req.Source, part.From}
+	if err := c.Repo.Import(ctx, c.ws.GitDir(), []string{commit}, known...); err != nil {
+		return draft{}, fmt.Errorf("take what the hooks committed: %w", err)
+	}
+	if err := c.refuseLinksOut(ctx, commit, c.req.Parent, part.From); err != nil {
+		return draft{}, err
+	}
+	tree, err := c.Repo.Tree(ctx, commit)
+	if err != nil {
+		return draft{}, err
+	}
+	message, err := c.Repo.Message(ctx, commit)
+	return draft{tree: tree, message: message, merge: part.Merge}, err
+}
+
+// refuseLinksOut fails if commit has a link that leads out of the tree, and that neither
+// Source nor one of others has.
+func (c *committing) refuseLinksOut(ctx context.Context, commit string, others ...string) error {
+	links, err := c.Repo.NewLinksOut(ctx, c.req.Source, commit, others...)
+	if err != nil || len(links) == 0 {
+		return err
+	}
+	return fault.New("a hook made links that lead out of the repository, which are never committed: %s", text.Some(links)).
+		Remedy("Have git ignore them, such as in .git/info/exclude, or mend the hook. Then resume the run.")
+}
+
 // prePush runs the hook that git would run. It is run here and not by the push,
 // since that needs credentials which the project's scripts must not see.
 func (c *committing) prePush(ctx context.Context, tip string) (*check.Result, error) {
 	hook, err := c.git(ctx, "", "rev-parse", "--path-format=absolute", "--git-path", "hooks/pre-push")
 	if info, missing := os.Stat(hook); err != nil || missing != nil || info.Mode()&0o111 == 0 {
+		return nil, err
+	}
+	if _, err := c.git(ctx, "", "update-ref", "--no-deref", "HEAD", tip); err != nil {
 		return nil, err
 	}
 	p := c.req.Push
@@ -180,6 +227,9 @@ func (c *committing) modified(ctx context.Context, snap workspace.Snapshot) (str
 		}
 	}
 	commit, err := c.Repo.Restore(ctx, c.req.Source, snap.Commit, paths)
+	if err == nil {
+		err = c.refuseLinksOut(ctx, commit)
+	}
 	if err != nil {
 		return "", err
 	}

@@ -9,30 +9,31 @@ import (
 	"github.com/tewake/tewake/internal/proc"
 )
 
-// How Commit runs git. Unlike elsewhere, the user's configuration holds.
+// How Commit runs git in the workspace's own .git. Hooks can write there, so every
+// such command is confined, whether or not it runs a hook.
 
-func (c *committing) gitArgs(args ...string) []string {
-	all := []string{"git"}
-	settings := []string{"core.fsync=committed,reference", "core.fsmonitor=false", "core.sparseCheckout=false", "gc.auto=0", "maintenance.auto=false", "submodule.recurse=false"}
-	if c.hooks != "" {
-		settings = append(settings, "core.hooksPath="+c.hooks)
+func gitArgs(args ...string) []string {
+	return append([]string{"git", "-c", "submodule.recurse=false"}, args...)
+}
+
+func (c *committing) command(ctx context.Context, args []string, stdin string, variables ...string) (proc.Command, error) {
+	command, err := c.confined(ctx, c.ws, "", variables...)
+	command.Args, command.Stdin, command.Timeout = args, strings.NewReader(stdin), c.req.Timeout
+	if c.hooks != "" { // git would silently skip hooks that it cannot see
+		command.Sandbox.Read = append(command.Sandbox.Read, c.hooks)
 	}
-	for _, setting := range settings {
-		all = append(all, "-c", setting)
-	}
-	return append(all, args...)
+	return command, err
 }
 
 // git runs a command that is expected to work, and returns its output.
 func (c *committing) git(ctx context.Context, stdin string, args ...string) (string, error) {
-	command, err := c.confined(ctx, c.ws, "")
+	command, err := c.command(ctx, gitArgs(args...), stdin)
 	if err != nil {
 		return "", err
 	}
 	var stdout, stderr strings.Builder
-	exit, err := c.Procs.Run(ctx, proc.Command{
-		Args: c.gitArgs(args...), Dir: c.ws.Dir, Env: command.Env, Stdin: strings.NewReader(stdin), Stdout: &stdout, Stderr: &stderr, Timeout: c.req.Timeout,
-	})
+	command.Stdout, command.Stderr = &stdout, &stderr
+	exit, err := c.Procs.Run(ctx, command)
 	if err == nil && exit.Code != 0 {
 		err = fmt.Errorf("git %s: %s", strings.Join(args, " "), strings.TrimSpace(stderr.String()))
 	}
@@ -40,12 +41,10 @@ func (c *committing) git(ctx context.Context, stdin string, args ...string) (str
 }
 
 // hooked runs a command that runs hooks, and reports it like a check.
-func (c *committing) hooked(ctx context.Context, name, shown string, args []string, stdin string, more ...string) (check.Result, int, error) {
-	command, err := c.confined(ctx, c.ws, "", more...)
+func (c *committing) hooked(ctx context.Context, name, shown string, args []string, stdin string, variables ...string) (check.Result, int, error) {
+	command, err := c.command(ctx, args, stdin, variables...)
 	if err != nil {
 		return check.Result{}, 0, err
 	}
-	return c.logged(ctx, c.req.Step+"."+name, check.Spec{Name: "hooks", Run: shown}, proc.Command{
-		Args: args, Dir: c.ws.Dir, Env: command.Env, Stdin: strings.NewReader(stdin), Timeout: c.req.Timeout,
-	}, nil)
+	return c.logged(ctx, c.req.Step+"."+name, check.Spec{Name: "hooks", Run: shown}, command, nil)
 }

@@ -44,8 +44,6 @@ type Options struct {
 	LogDir string
 	// CheckJobs is how many commits are checked at once.
 	CheckJobs int
-	// Anchor is where the worktree of Commit is registered while it lasts.
-	Anchor string
 	// Withheld names further variables that agents, checks and hooks do not get.
 	Withheld []string
 	Sandbox  Sandbox

@@ -6,11 +6,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/tewake/tewake/internal/git"
 )
 
 // gitFolders returns all the folders of a fresh .git with these files, each
 // before those inside it.
-func gitFolders(files map[string]string) []string {
+func gitFolders(files map[string]git.BorrowedFile) []string {
 	folders := []string{"info", "refs"}
 	for name := range files {
 		for folder := filepath.Dir(name); folder != "."; folder = filepath.Dir(folder) {
@@ -22,28 +24,37 @@ func gitFolders(files map[string]string) []string {
 }
 
 // resetGit leaves the workspace's .git as if it had just been made, with HEAD
-// at commit. It replaces only what differs: after most turns that is nothing,
-// and on some disks deleting a folder takes longer than running git.
+// at commit.
 func (w *Workspace) resetGit(ctx context.Context, commit string) error {
-	missing, err := w.repo.BorrowerFiles(ctx, commit)
+	files, err := w.repo.BorrowerFiles(ctx, commit)
 	if err != nil {
 		return err
 	}
+	return w.writeGit(files)
+}
+
+// GitDir returns the path of the workspace's own git directory, which is never trusted.
+func (w *Workspace) GitDir() string { return filepath.Join(w.Dir, ".git") }
+
+// writeGit leaves the workspace's .git with just the given files and a copy of the
+// private index. It replaces only what differs: after most turns that is nothing, and
+// on some disks deleting a folder takes longer than running git.
+func (w *Workspace) writeGit(missing map[string]git.BorrowedFile) error {
 	index, err := os.ReadFile(w.indexFile)
 	if err != nil {
 		return err
 	}
-	missing["index"] = string(index)
+	missing["index"] = git.PlainFile(string(index))
 
-	dir := filepath.Join(w.Dir, ".git")
+	dir := w.GitDir()
 	folders := gitFolders(missing)
 	for _, folder := range folders {
 		if err := pruneGit(dir, folder, folders, missing); err != nil {
 			return err
 		}
 	}
-	for name, content := range missing {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644); err != nil {
+	for name, file := range missing {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(file.Content), file.Mode); err != nil {
 			return err
 		}
 	}
@@ -55,7 +66,7 @@ func (w *Workspace) resetGit(ctx context.Context, commit string) error {
 // pruneGit makes folder exist in the git directory dir, and removes from it all
 // that is not among folders or wanted. It takes the files that are right already
 // out of wanted.
-func pruneGit(dir, folder string, folders []string, wanted map[string]string) error {
+func pruneGit(dir, folder string, folders []string, wanted map[string]git.BorrowedFile) error {
 	if !unlock(filepath.Join(dir, folder)) {
 		return emptyFolder(filepath.Join(dir, folder))
 	}
@@ -68,7 +79,7 @@ func pruneGit(dir, folder string, folders []string, wanted map[string]string) er
 		if slices.Contains(folders, name) {
 			continue
 		}
-		if content, ok := wanted[name]; ok && holds(filepath.Join(dir, name), e, content) {
+		if file, ok := wanted[name]; ok && holds(filepath.Join(dir, name), e, file) {
 			delete(wanted, name)
 		} else if err := removeAll(filepath.Join(dir, name)); err != nil {
 			return err
@@ -77,12 +88,13 @@ func pruneGit(dir, folder string, folders []string, wanted map[string]string) er
 	return nil
 }
 
-// holds reports whether e, at path, is a plain and writable file with content.
-func holds(path string, e fs.DirEntry, content string) bool {
+// holds reports whether e, at path, is a plain file that is as wanted.
+func holds(path string, e fs.DirEntry, wanted git.BorrowedFile) bool {
+	const ownersBits = 0o700
 	info, err := e.Info()
-	if err != nil || !info.Mode().IsRegular() || info.Mode()&0o200 == 0 || info.Size() != int64(len(content)) {
+	if err != nil || !info.Mode().IsRegular() || info.Mode()&ownersBits != wanted.Mode&ownersBits || info.Size() != int64(len(wanted.Content)) {
 		return false
 	}
 	found, err := os.ReadFile(path)
-	return err == nil && string(found) == content
+	return err == nil && string(found) == wanted.Content
 }
