@@ -73,3 +73,32 @@ func TestLFS(t *testing.T) {
 		})
 	}
 }
+
+// What a hook or a person adds with a workspace's own git has its content only in that .git at first.
+func TestLFSContentFromAWorkspacesOwnGit(t *testing.T) {
+	if testing.Short() {
+		t.Skip("runs with scripts/e2e -all")
+	}
+	r := rig.New(t, "claude", model.Start(t, func(*model.Request) model.Reply {
+		t.Error("a model was asked")
+		return model.Reply{}
+	}))
+	if err := os.Symlink(r.Installed("bin/git-lfs"), filepath.Join(r.Bin, "git-lfs")); err != nil {
+		t.Fatal(err)
+	}
+	r.WriteFile("plan.md", "| ID | Task |\n|---|---|\n| 1 | Add data |\n")
+	p := newProject(t, r, lfsProject)
+	p.sh(`git lfs install; git lfs track '*.bin'; git add --renormalize .; git add -A; git commit -qm LFS
+		git init -q --bare ~/remote.git; git remote add origin "file://$HOME/remote.git"; git push -qu origin main
+		echo 'echo shrunk >new.bin; git add new.bin' >.git/hooks/pre-commit; chmod +x .git/hooks/pre-commit`)
+
+	s := p.tewake("run", "--plan", filepath.Join(r.Home, "plan.md"), "--then", "ship", "--no-pr")
+	if got := p.sh("git clone -qb " + s.Delivery.Branch + ` "file://$HOME/remote.git" ~/clone; cat ~/clone/new.bin`); got != "shrunk" {
+		t.Errorf("the hook's file in a clone: %q", got)
+	}
+	p.sh(`cd "$('` + binary + `' open last --path)"; echo stashed >kept.bin; git stash -q`)
+	p.exits(0, "clean", "--yes")
+	if got := p.sh(`git cat-file --filters "$(git for-each-ref --format='%(refname)' refs/tewake-kept):kept.bin"`); got != "stashed" {
+		t.Errorf("the stashed file: %q", got)
+	}
+}

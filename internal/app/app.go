@@ -161,5 +161,7 @@ func (a *App) pool() (*workspace.Pool, error) {
 			return nil, err
 		}
 	}
-	return workspace.NewPool(a.repo, dir, a.journal), nil
+	pool := workspace.NewPool(a.repo, dir, a.journal)
+	pool.OnKept = func(kept git.Kept) { a.Progress(keptEvent(kept)) }
+	return pool, nil
 }

@@ -142,6 +142,9 @@ func (a *App) cleanRun(ctx context.Context, id string) error {
 		return err
 	}
 	if len(now.opened) > 0 {
+		if err := a.keepGitWork(ctx, r); err != nil {
+			return err
+		}
 		err = a.journal.Release(id, visitor)
 	}
 	if len(now.Refs) > 0 {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tewake/tewake/internal/config"
 	"github.com/tewake/tewake/internal/fault"
+	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/status"
 	"github.com/tewake/tewake/internal/turn"
@@ -94,6 +95,7 @@ func (j *Job) locked(ctx context.Context) (end journal.Standing, err error) {
 	if err != nil {
 		return end, err
 	}
+	pool.OnKept = func(kept git.Kept) { j.show(keptEvent(kept)) }
 	local := a.local(j.run, j.cast, pool, j.confinement)
 	if j.remote != nil {
 		j.remote.Run, j.remote.LogDir = j.run.ID, j.run.LogDir()

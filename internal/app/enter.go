@@ -28,6 +28,9 @@ func (v *Visit) enter(ctx context.Context, t status.Task, chat bool) error {
 		if err := procsOf(r).Reap(); err != nil {
 			return err
 		}
+		if err := a.keepGitWork(ctx, r); err != nil {
+			return err
+		}
 	}
 	p, err := readPins(r)
 	if err != nil {
@@ -60,6 +63,9 @@ func (v *Visit) enter(ctx context.Context, t status.Task, chat bool) error {
 		v.note.Task = t.ID
 	}
 	if err := v.mark(ctx, cast, pool, ws); err != nil {
+		return err
+	}
+	if err := ws.MarkVisited(r.ID, lease.Holder); err != nil {
 		return err
 	}
 	v.Env, err = turn.Environment(ctx, isolate.New(a.repo, git.Environ()), ws)

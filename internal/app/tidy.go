@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"errors"
 	"path/filepath"
 	"slices"
@@ -20,6 +21,9 @@ func (a *App) tidy(r *journal.Run) error {
 		return err
 	}
 	if err := a.repo.ClearLocks(r.ID, r.Branch); err != nil {
+		return err
+	}
+	if err := a.keepGitWork(context.Background(), r); err != nil {
 		return err
 	}
 	ended, err := hasEnded(r)

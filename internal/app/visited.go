@@ -1,14 +1,17 @@
 package app
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/gofrs/flock"
 
 	"github.com/tewake/tewake/internal/fault"
+	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/journal"
 )
 
@@ -50,6 +53,45 @@ func (a *App) visits(r *journal.Run) (all []visited, err error) {
 		}
 	}
 	return all, err
+}
+
+// keepGitWork saves the stashes, branches, tags and commits that the user has made in the
+// workspaces of r. A workspace does that by itself before it is reset, which may be much
+// later and in another run, so the user is told here.
+func (a *App) keepGitWork(ctx context.Context, r *journal.Run) error {
+	visits, err := a.visits(r)
+	if err != nil || len(visits) == 0 {
+		return err
+	}
+	pool, err := a.pool()
+	if err != nil {
+		return err
+	}
+	pool.OnKept = func(kept git.Kept) {
+		event := keptEvent(kept)
+		r.Add(event)
+		a.Progress(event)
+	}
+	for _, v := range visits {
+		ws := pool.Open(v.Workspace)
+		// An earlier release left no mark in the workspace.
+		if err := ws.MarkVisited(v.Run, v.Holder); err != nil {
+			return err
+		}
+		if err := ws.KeepGitWork(ctx); err != nil {
+			return err
+		}
+	}
+	return r.Write()
+}
+
+func keptEvent(kept git.Kept) journal.Event {
+	where := "your repository"
+	if kept.Submodule != "" {
+		where = "your submodule " + kept.Submodule
+	}
+	line := kept.What + " from the folder of `tewake open` is kept in " + where + " as " + kept.Ref
+	return journal.Event{At: time.Now(), Level: journal.Warn, Text: line}
 }
 
 // unvisited refuses while a shell of `tewake open` is in one of the run's workspaces.

@@ -19,6 +19,9 @@ import (
 // A workspace of the kind Check loses its ignored files too, except for caches
 // and those of KeepIgnored.
 func (w *Workspace) Checkout(ctx context.Context, commit string) error {
+	if err := w.beforeReset(ctx); err != nil {
+		return err
+	}
 	err := w.checkout(ctx, commit)
 	if err == nil {
 		err = errors.Join(w.placeSiblings(ctx, commit), w.emptyTemp())

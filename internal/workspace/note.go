@@ -34,10 +34,10 @@ func (n note) add(entries ...string) error {
 	return errors.Join(err, file.Close())
 }
 
-// set makes entry the only one, in one step for other processes.
-func (n note) set(entry string) error {
+// set makes entries the only ones, in one step for other processes.
+func (n note) set(entries ...string) error {
 	fresh := n + note("."+rand.Text())
-	if err := fresh.add(entry); err != nil {
+	if err := fresh.add(entries...); err != nil {
 		return errors.Join(err, fresh.remove())
 	}
 	return os.Rename(string(fresh), string(n))

@@ -6,6 +6,7 @@
 package workspace
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -39,6 +40,9 @@ const (
 
 // Pool is the workspaces of one repository. It is safe for concurrent use.
 type Pool struct {
+	// OnKept, if set before the pool is used, is told of all that KeepGitWork saves.
+	OnKept func(git.Kept)
+
 	repo   *git.Repo
 	dir    string
 	leases Leases
@@ -70,7 +74,7 @@ func (p *Pool) Lease(run, holder string, kind Kind) (*Workspace, error) {
 	defer p.mu.Unlock()
 	if now := (lease{run, holder}); p.holders[name] != now {
 		p.holders[name] = now
-		w.kind = kind
+		w.kind, w.lease = kind, now
 		w.forget() // another process may have had it in between
 	}
 	return w, nil
@@ -104,8 +108,15 @@ func (p *Pool) Open(name string) *Workspace {
 	defer p.mu.Unlock()
 	if p.open[name] == nil {
 		p.open[name] = newWorkspace(p.repo, name, p.Path(name), filepath.Join(p.Path(name), "work"))
+		p.open[name].onKept = p.reportKept
 	}
 	return p.open[name]
+}
+
+func (p *Pool) reportKept(kept git.Kept) {
+	if p.OnKept != nil {
+		p.OnKept(kept)
+	}
 }
 
 // Path returns the folder that holds everything of the named workspace: its
@@ -130,6 +141,9 @@ func (p *Pool) List() ([]string, error) {
 // Remove deletes the named workspace, which nobody may be using.
 func (p *Pool) Remove(name string) error {
 	if err := requireName(name); err != nil {
+		return err
+	}
+	if err := p.Open(name).KeepGitWork(context.Background()); err != nil {
 		return err
 	}
 	// The notes go first, so that half a workspace never passes for a whole one.

@@ -36,6 +36,11 @@ type Snapshot struct {
 // commit is durable but not pinned. Until the next Checkout, further snapshots
 // have the same parent.
 func (w *Workspace) Snapshot(ctx context.Context, message string) (Snapshot, error) {
+	if len(w.filled.read()) > 0 { // a snapshot resets the .git of each submodule
+		if err := w.KeepGitWork(ctx); err != nil {
+			return Snapshot{}, err
+		}
+	}
 	snapshot, err := w.snapshot(ctx, message)
 	if err != nil {
 		w.forget()

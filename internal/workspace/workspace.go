@@ -18,10 +18,13 @@ type Workspace struct {
 	Private string // beside Dir: what tools install or build for this workspace alone
 
 	kind  Kind // of its lease
+	lease lease
 	repo  *git.Repo
 	home  string // the parent of all of these
 	index *git.Index
 	inner map[string]*Workspace // of submodules, by path
+
+	onKept func(git.Kept)
 
 	// Files in home, which outlast the process.
 	indexFile  string
@@ -36,6 +39,7 @@ type Workspace struct {
 	filled     note   // the submodules that may have files in them
 	siblings   note   // the entries of home that hold copies of siblings
 	temp       note   // the folder that holds Temp
+	visited    note   // the run and the holder under which a person was let in
 	innerHomes string // a folder with the home of each
 
 	// What only this process knows.
@@ -52,6 +56,7 @@ func newWorkspace(repo *git.Repo, name, home, dir string) *Workspace {
 		indexFile: in("index"), held: note(in("held")), left: note(in("left")), copied: note(in("copied")), setup: note(in("setup")),
 		kept: note(in("kept")), hooks: note(in("hooks")), filled: note(in("filled")), innerHomes: in("submodules"),
 		included: note(in("included")), started: note(in("started")), siblings: note(in("siblings")), temp: note(in("temp")),
+		visited: note(in("visited")),
 	}
 }
 
