@@ -86,8 +86,7 @@ func (g *guard) allows(path, commit string) bool {
 	seen, granted := g.grantedAt[path]
 	if !glob.Match(g.protected, path) {
 		return granted || toolchain.IsLockFile(path) || glob.Match(g.s.x.Config.Generated, path) ||
-			glob.Match(g.writes.Files, path) || slices.Contains(g.writes.Also, path) ||
-			slices.ContainsFunc(g.writes.Hints, func(hint string) bool { return strings.HasSuffix("/"+path, "/"+hint) })
+			glob.Match(g.writes.Files, path) || glob.Lists(g.writes.Also, path) || glob.EndsIn(g.writes.Hints, path)
 	}
 	// Consent to a protected path holds for the content that the user saw.
 	if granted && !slices.Contains(g.changed(seen, commit), path) {

@@ -21,9 +21,9 @@ const special = `*?[]{}\`
 // it. A pattern also names the path that it spells, because real paths such as
 // app/[id]/page.tsx hold special characters.
 func Match(patterns []string, file string) bool {
-	file = trim(file)
+	file = Canonical(trim(file))
 	for _, pattern := range patterns {
-		if pattern != "" && match(trim(pattern), file) {
+		if pattern != "" && match(Canonical(trim(pattern)), file) {
 			return true
 		}
 	}

@@ -14,10 +14,10 @@ import (
 func Overlap(a, b []string) bool {
 	others := make([]string, 0, 16) // stays on the stack for most tasks
 	for _, q := range b {
-		others = append(others, trim(q))
+		others = append(others, Canonical(trim(q)))
 	}
 	for _, p := range a {
-		p = trim(p)
+		p = Canonical(trim(p))
 		for _, q := range others {
 			if overlap(p, q) {
 				return true

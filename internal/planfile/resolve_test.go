@@ -8,7 +8,7 @@ import (
 )
 
 func TestResolve(t *testing.T) {
-	paths := []string{"go.mod", "a/go.mod", "a/core/log.ts", "b/core/log.ts", "a/hardcore/log.ts"}
+	paths := []string{"go.mod", "a/go.mod", "a/core/log.ts", "b/core/log.ts", "a/hardcore/log.ts", "e\u0301te\u0301/cafe\u0301.md"}
 	const table, step = "| ID | Task | Files |\n|-|-|-|\n| 1 | t | %s |", "# A\n## Step 1: t\nFiles: %s"
 	for _, tc := range [][3]string{
 		{step, "go.mod, a, *.ts, c/new.ts", "[go.mod a *.ts c/new.ts] []"},
@@ -16,6 +16,7 @@ func TestResolve(t *testing.T) {
 		{step, "hardcore", "[a/hardcore] []"},
 		{step, "log.ts (new)", "[log.ts] []"},
 		{step, "go.mod, absent.ts", "[go.mod] [absent.ts]"},
+		{table, "caf\u00e9.md, \u00e9t\u00e9/new.md", "[e\u0301te\u0301/cafe\u0301.md e\u0301te\u0301/new.md] []"},
 		{table, "absent.ts", "[absent.ts] [absent.ts]"},
 	} {
 		tasks := mustRead(t, fmt.Sprintf(tc[0], tc[1]))

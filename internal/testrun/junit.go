@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -42,7 +41,7 @@ func newJUnitReport(spec check.Spec, root string) (*junitReport, error) {
 }
 
 func (j *junitReport) match() (map[string]fs.FileInfo, error) {
-	names, err := doublestar.Glob(j.files, j.pattern, doublestar.WithNoFollow())
+	names, err := glob.Find(j.files, j.pattern)
 	found := map[string]fs.FileInfo{}
 	for _, name := range names {
 		if info, err := fs.Stat(j.files, name); err == nil && info.Mode().IsRegular() {

@@ -14,10 +14,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/git"
+	"github.com/tewake/tewake/internal/glob"
 )
 
 // Copy brings untracked files from the user's checkout, and returns their
@@ -26,7 +25,7 @@ import (
 // A file is passed over if the checked-out commit has its path, or if a
 // symbolic link is on the way to it.
 func (w *Workspace) Copy(files []string) (string, error) {
-	names, err := matchCopies(w.repo, files)
+	names, err := Copies(w.repo, files)
 	if err != nil || len(names) == 0 {
 		return "", err
 	}
@@ -39,7 +38,7 @@ func (w *Workspace) Copy(files []string) (string, error) {
 // CopyDigest returns a digest of the names and contents of what Copy would
 // bring: "" if that is nothing.
 func CopyDigest(repo *git.Repo, files []string) (string, error) {
-	names, err := matchCopies(repo, files)
+	names, err := Copies(repo, files)
 	if err != nil || len(names) == 0 {
 		return "", err
 	}
@@ -71,8 +70,8 @@ func Unmatched(repo *git.Repo, patterns []string) ([]string, error) {
 	return unmatched, nil
 }
 
-// matchCopies returns the untracked files that patterns name, sorted.
-func matchCopies(repo *git.Repo, patterns []string) ([]string, error) {
+// Copies returns the untracked files that patterns name, sorted.
+func Copies(repo *git.Repo, patterns []string) ([]string, error) {
 	var names []string
 	for _, pattern := range patterns {
 		matches, err := matchFiles(repo, pattern)
@@ -87,14 +86,14 @@ func matchCopies(repo *git.Repo, patterns []string) ([]string, error) {
 
 func matchFiles(repo *git.Repo, given string) ([]string, error) {
 	pattern := path.Clean(given)
-	if !fs.ValidPath(pattern) || !doublestar.ValidatePattern(pattern) {
+	if !fs.ValidPath(pattern) || !glob.Valid(pattern) {
 		return nil, fault.New("copy: %q is not a path or a glob inside the project", given).
 			Remedy("Write it from the project's top folder, such as .env or config/*.local.json.")
 	}
 	var names []string
 	root := os.DirFS(repo.Root)
-	for _, glob := range []string{pattern, path.Join(pattern, "**")} {
-		matches, err := doublestar.Glob(root, glob, doublestar.WithNoFollow())
+	for _, variant := range []string{pattern, path.Join(pattern, "**")} {
+		matches, err := glob.Find(root, variant)
 		if err != nil {
 			return nil, fmt.Errorf("find %s: %w", given, err)
 		}

@@ -24,6 +24,9 @@ type project struct {
 	paths []string
 }
 
+// Open finds a file whichever way Unicode spells its name.
+func (p project) Open(name string) (fs.File, error) { return p.FS.Open(glob.Respell(p.FS, name)) }
+
 // has reports whether name is a file or a folder, or a pattern that matches one.
 func (p project) has(name string) bool {
 	name, err := glob.Clean(name)
@@ -102,7 +105,7 @@ func (p project) groundSteps(tasks []planfile.Task) (problems []error) {
 		}
 		for _, file := range t.Files {
 			info, err := fs.Stat(p, file)
-			switch isNew := slices.Contains(t.New, file); {
+			switch isNew := glob.Lists(t.New, file); {
 			case isNew && err == nil && !info.IsDir():
 				complain("%s is marked new, but it exists", file)
 			case !isNew && !p.has(file) && !glob.Match(before, file):

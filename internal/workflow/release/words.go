@@ -76,7 +76,7 @@ func (c Commits) parts(head string, paths []string) []engine.Part {
 		parts[i] = engine.Part{From: head, Message: toolchain.WithoutSecrets(strings.TrimSpace(message)) + "\n"}
 	}
 	for _, path := range paths {
-		i := slices.IndexFunc(c.Commits, func(c Commit) bool { return slices.Contains(c.Files, path) })
+		i := slices.IndexFunc(c.Commits, func(c Commit) bool { return glob.Lists(c.Files, path) })
 		if i < 0 {
 			i = slices.IndexFunc(c.Commits, func(c Commit) bool { return glob.Match(c.Files, path) })
 		}
