@@ -18,7 +18,7 @@ type Failure struct {
 	Name    string `json:"name"`
 	URL     string `json:"url,omitempty"`
 	Excerpt string `json:"excerpt,omitempty"` // the part of its output that shows why
-	Log     string `json:"log,omitempty"`     // the file with all of it
+	Log     string `json:"log,omitempty"`     // the file with all of it, up to toolchain.MaxLogBytes
 }
 
 // failure saves a job's output. One whose log the forge will not give is still a failure.
@@ -32,12 +32,13 @@ func (r *Remote) failure(ctx context.Context, job forge.Job) (Failure, error) {
 		return f, err
 	}
 	defer file.Close() //nolint:errcheck // it is read back below
-	masked := r.Masker.Writer(file)
+	capped := toolchain.CapLog(file)
+	masked := r.Masker.Writer(capped)
 	err = r.Forge.Log(ctx, job, masked)
 	if problem, ok := errors.AsType[*forge.Error](err); ok && (problem.Kind == forge.Refused || problem.Kind == forge.Auth) {
 		job.Summary, err = job.Summary+"\nIts log could not be read: "+problem.Message, nil
 	}
-	if err := errors.Join(err, masked.Close()); err != nil {
+	if err := errors.Join(err, masked.Close(), capped.Close()); err != nil {
 		return f, err
 	}
 	if size, err := file.Seek(0, io.SeekCurrent); err != nil {

@@ -52,6 +52,9 @@ func (c *checking) confirm(ctx context.Context, job *checkJob) error {
 		}
 		runs = append(runs, result)
 	}
+	if err := dropRepeatedOutput(runs, job.result); err != nil {
+		return err
+	}
 	// One more pass does not undo the failure that a change's files have shown.
 	if job.earlier == check.Flaky && job.result.State == check.Passed && blame.isChange && !c.req.Fresh {
 		job.result.State = check.Flaky

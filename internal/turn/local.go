@@ -9,6 +9,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"sync"
 	"syscall"
 
 	"golang.org/x/sync/semaphore"
@@ -20,6 +21,7 @@ import (
 	"github.com/tewake/tewake/internal/proc"
 	"github.com/tewake/tewake/internal/redact"
 	"github.com/tewake/tewake/internal/submit"
+	"github.com/tewake/tewake/internal/toolchain"
 	"github.com/tewake/tewake/internal/workspace"
 )
 
@@ -56,7 +58,8 @@ type Local struct {
 	submit   submit.Server
 	checkers *checkers
 	// turns is held with the weight 1 by each turn, and with allTurns by a check that no agent may disturb.
-	turns *semaphore.Weighted
+	turns   *semaphore.Weighted
+	learned sync.Map // how each copied file was when learnCopies last read it, by its name
 }
 
 const allTurns = math.MaxInt32
@@ -97,13 +100,15 @@ func noRoom(ws *workspace.Workspace) error {
 	return nil
 }
 
-// logFile is a transcript or a check's output, with credentials masked.
+// logFile is a transcript or a command's output, with credentials masked.
 type logFile struct {
 	io.WriteCloser
-	file *os.File
+	capped io.Closer // nil for a transcript
+	file   *os.File
 }
 
-// openLog opens the log with that name. flag is os.O_APPEND or os.O_TRUNC.
+// openLog opens the log with that name. flag is os.O_APPEND for a transcript, which is
+// kept whole, or os.O_TRUNC for the output of a command, which is capped.
 func (l *Local) openLog(name string, flag int) (*logFile, error) {
 	path := LogFile(l.LogDir, name)
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
@@ -113,7 +118,18 @@ func (l *Local) openLog(name string, flag int) (*logFile, error) {
 	if err != nil {
 		return nil, fmt.Errorf("open a log: %w", err)
 	}
-	return &logFile{l.Masker.Writer(file), file}, nil
+	if flag == os.O_APPEND {
+		return &logFile{l.Masker.Writer(file), nil, file}, nil
+	}
+	// Masking comes first, or a cut could leave half of a value.
+	capped := toolchain.CapLog(file)
+	return &logFile{l.Masker.Writer(capped), capped, file}, nil
 }
 
-func (f *logFile) Close() error { return errors.Join(f.WriteCloser.Close(), f.file.Close()) }
+func (f *logFile) Close() error {
+	err := f.WriteCloser.Close()
+	if f.capped != nil {
+		err = errors.Join(err, f.capped.Close())
+	}
+	return errors.Join(err, f.file.Close())
+}
