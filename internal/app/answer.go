@@ -77,7 +77,11 @@ func openQuestion(r *journal.Run, id string) (journal.Question, error) {
 }
 
 func (a *App) post(r *journal.Run, q journal.Question, reply Reply, channel journal.Channel) error {
-	option, comment, err := Reply{reply.Option, a.masker.String(reply.Words)}.to(q)
+	masker, err := a.maskerOf(r)
+	if err != nil {
+		return err
+	}
+	option, comment, err := Reply{reply.Option, masker.String(reply.Words)}.to(q)
 	if err == nil && option == engine.Retry && q.Kind.Fails() && q.Task != "" {
 		err = a.beforeRetry(r, q.Task)
 	}

@@ -163,5 +163,6 @@ func (a *App) pool() (*workspace.Pool, error) {
 	}
 	pool := workspace.NewPool(a.repo, dir, a.journal)
 	pool.OnKept = func(kept git.Kept) { a.Progress(keptEvent(kept)) }
+	pool.Masker = a.masker
 	return pool, nil
 }

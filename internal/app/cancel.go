@@ -89,6 +89,7 @@ func (a *App) keepEdits(ctx context.Context, r *journal.Run, occasion string) er
 			continue
 		}
 		snap, err := pool.Open(l.Workspace).Snapshot(ctx, r.ID+" "+l.Holder+", when "+occasion)
+		a.warnOfPrivate(snap)
 		if errors.Is(err, workspace.ErrGone) || err == nil && (len(snap.Changes) == 0 || s.State == journal.Standby) && strings.HasPrefix(l.Holder, team.Scope+"/") {
 			continue
 		}

@@ -61,7 +61,7 @@ func (j *Job) copied(name string) bool {
 	return workspace.IsAgentFile(name) || glob.Match(j.cast.cfg.Copy, name)
 }
 
-// snapshot returns the user's checkout as a commit, less the untracked files that are copied.
+// snapshot returns the user's checkout as a commit, less the files that are copied or private.
 func (j *Job) snapshot(ctx context.Context) (string, error) {
 	repo := j.app.repo
 	commit, err := repo.SnapshotCheckout(ctx, j.commit)
@@ -73,7 +73,7 @@ func (j *Job) snapshot(ctx context.Context) (string, error) {
 		return "", err
 	}
 	private := git.Paths(slices.DeleteFunc(changes, func(c git.Change) bool { return c.Status != git.Added || !j.copied(c.Path) }))
-	if commit, err = repo.Restore(ctx, commit, j.commit, private); err != nil {
+	if commit, err = repo.Restore(ctx, commit, j.commit, slices.Concat(private, j.private)); err != nil {
 		return "", err
 	}
 	tree, err := repo.Tree(ctx, commit)

@@ -35,7 +35,7 @@ func (a *App) Design(ctx context.Context, req DesignRequest, opts Options) (*Job
 	if _, err := (designdoc.Stack{}).With(req.Stack); err != nil {
 		return nil, err
 	}
-	r, title, err := a.request(RunRequest{Text: req.Text})
+	r, title, err := a.request(ctx, RunRequest{Text: req.Text})
 	if err != nil {
 		return nil, err
 	}

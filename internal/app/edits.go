@@ -45,6 +45,7 @@ func (a *App) edits(ctx context.Context, r *journal.Run, v visited) (none handEd
 	} else if err != nil {
 		return none, err
 	}
+	a.warnOfPrivate(snap)
 	edited, linksOut, err := a.repo.WithoutLinksOut(ctx, v.From, snap.Commit)
 	if err != nil {
 		return none, err

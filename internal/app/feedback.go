@@ -28,7 +28,11 @@ func (a *App) Feedback(ref, words string, channel journal.Channel) (status.Run, 
 	if words = strings.TrimSpace(words); words == "" {
 		return status.Run{}, fault.New("the feedback is empty").Remedy("Say what should change, as in `tewake feedback %d \"rename the flag\"`.", r.Number)
 	}
-	if err := r.Post(journal.Message{Kind: journal.Feedback, Text: a.masker.String(words), Channel: channel}); err != nil {
+	masker, err := a.maskerOf(r)
+	if err != nil {
+		return status.Run{}, err
+	}
+	if err := r.Post(journal.Message{Kind: journal.Feedback, Text: masker.String(words), Channel: channel}); err != nil {
 		return status.Run{}, err
 	}
 	return status.Of(r)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 	"slices"
 	"sync"
 
@@ -13,7 +12,6 @@ import (
 	"github.com/tewake/tewake/internal/fleet"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/planfile"
-	"github.com/tewake/tewake/internal/redact"
 	"github.com/tewake/tewake/internal/remote"
 	"github.com/tewake/tewake/internal/status"
 )
@@ -34,6 +32,7 @@ type Job struct {
 	commit   string
 	detected *detectedSuite // nil until it is needed
 	notes    []string
+	private  []string           // the uncommitted files that --dirty leaves out
 	remote   *remote.Remote     // if it ships
 	fleet    *fleet.Coordinator // while it is carried out with one
 	showing  sync.Mutex
@@ -67,7 +66,9 @@ func (a *App) job(ctx context.Context, p pinned, opts Options, commands []string
 		}
 	}
 	job = &Job{app: a, pinned: p, cast: newCast(a.repo.Root, p.settings.effective()), commands: commands, own: Options{Watch: opts.Watch, NoWait: opts.NoWait}}
-	maskOwn(a.masker, job.cast.cfg)
+	if err := a.learnSecrets(ctx, job.cast.cfg); err != nil {
+		return nil, err
+	}
 	if f := job.cast.cfg.Fleet; f != (config.Fleet{}) {
 		if _, err := a.fleetURL(ctx, f); err != nil {
 			return nil, err
@@ -83,16 +84,6 @@ func (a *App) job(ctx context.Context, p pinned, opts Options, commands []string
 		return nil, err
 	}
 	return job, job.readyToDeliver(ctx)
-}
-
-// maskOwn adds the credentials that a configuration names.
-func maskOwn(masker *redact.Masker, cfg config.Config) {
-	for _, name := range tokenVariables(cfg) {
-		masker.Add(os.Getenv(name))
-	}
-	for _, own := range cfg.Agents {
-		masker.AddEnv(own.Env.Expand(os.Environ()))
-	}
 }
 
 func (a *App) continuable(ref string, opts Options) (*journal.Run, []journal.Stage, error) {

@@ -12,7 +12,6 @@ import (
 	"github.com/tewake/tewake/internal/designdoc"
 	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/journal"
-	"github.com/tewake/tewake/internal/redact"
 	"github.com/tewake/tewake/internal/status"
 	"github.com/tewake/tewake/internal/workflow/design"
 	"github.com/tewake/tewake/internal/workflow/plan"
@@ -47,7 +46,7 @@ func (a *App) PlanPapers(d status.Detail) (papers PlanPapers, err error) {
 				name = filepath.Join(a.repo.Root, name)
 			}
 			content, unread := designdoc.Read(os.DirFS(filepath.Dir(name)), filepath.Base(name), q.File)
-			masker, err := maskerOf(r)
+			masker, err := a.maskerOf(r)
 			papers.Text, papers.File = masker.String(content), q.File
 			return papers, errors.Join(unread, err)
 		}
@@ -80,7 +79,7 @@ func (a *App) DesignPapers(ref string) (papers DesignPapers, err error) {
 	if err != nil {
 		return papers, err
 	}
-	masker, err := maskerOf(r)
+	masker, err := a.maskerOf(r)
 	if err != nil {
 		return papers, err
 	}
@@ -120,24 +119,6 @@ func (a *App) filesWithin(folder string) (designdoc.Files, error) {
 	}
 	defer root.Close() //nolint:errcheck // only a handle
 	return designdoc.Load(root.FS(), folder)
-}
-
-// Masker returns what hides a run's credentials in text that does not come from
-// the journal: those of the environment, and those that its configuration names.
-func (a *App) Masker(ref string) (*redact.Masker, error) {
-	r, err := a.find(ref)
-	if err != nil {
-		return nil, err
-	}
-	return maskerOf(r)
-}
-
-func maskerOf(r *journal.Run) (*redact.Masker, error) {
-	settings, err := readSettings(r)
-	masker := redact.FromEnv(os.Environ())
-	maskOwn(masker, settings.Config)
-	masker.AddLines()
-	return masker, err
 }
 
 // SaveInFolder writes a file in a run's folder, and returns its absolute path.

@@ -31,7 +31,7 @@ func (a *App) Plan(ctx context.Context, req PlanRequest, opts Options) (*Job, er
 	if strings.TrimSpace(req.Text) == "" && len(req.Implements) == 0 {
 		return nil, fault.New("the request is empty").Remedy("Say what to plan, as in `tewake plan \"move sessions to Redis\"`, or give --file.")
 	}
-	r, title, err := a.request(RunRequest{Text: req.Text, OnRed: req.OnRed, Implementing: req.Implementing})
+	r, title, err := a.request(ctx, RunRequest{Text: req.Text, OnRed: req.OnRed, Implementing: req.Implementing})
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tewake/tewake/internal/config"
 	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/planfile"
@@ -35,7 +36,13 @@ type RunRequest struct {
 }
 
 // request returns req as the workflow takes it, and the run's title.
-func (a *App) request(req RunRequest) (r request, title string, err error) {
+func (a *App) request(ctx context.Context, req RunRequest) (r request, title string, err error) {
+	// A configuration that cannot be read is reported when the job is made.
+	if cfg, err := config.Load(a.repo.Root, knownNames()); err == nil {
+		if err := a.learnSecrets(ctx, cfg); err != nil {
+			return r, "", err
+		}
+	}
 	r.Request = run.Request{Text: a.masker.String(strings.TrimSpace(req.Text)), Quick: req.Quick, Parallelize: req.Parallelize, Confirm: req.Confirm, OnRed: req.OnRed}
 	if options := run.OnRedOptions(); r.OnRed != "" && !slices.Contains(options, r.OnRed) {
 		return r, "", fault.New("--on-red: there is no choice %q", r.OnRed).Remedy("Give one of %s.", strings.Join(options, ", "))

@@ -94,7 +94,7 @@ func (j *Job) stage(ctx context.Context, executor *turn.Local, stage journal.Sta
 	}
 	env := engine.Env{
 		Run: j.run, Stage: stage, Scope: scopeOf(stage, all), WithLanding: entriesOf(overtaken(all, stage)),
-		Repo: a.repo, Executor: executor, Config: cfg, TestCommand: testCommand,
+		Repo: a.repo, Masker: a.masker, Executor: executor, Config: cfg, TestCommand: testCommand,
 		Cast: j.cast.player, Installed: a.toolLookup(ctx), Yes: j.settings.Flags.Yes, Progress: j.progress, Waiting: j.announce,
 		Remote: j.remote, Local: executor, Watch: j.own.Watch, Reference: j.request.reference(),
 	}

@@ -26,7 +26,7 @@ func (a *App) build(ctx context.Context, command string, req RunRequest, opts Op
 			return nil, err
 		}
 	}
-	r, title, err := a.request(req)
+	r, title, err := a.request(ctx, req)
 	if r.Issue = issue; err != nil {
 		return nil, err
 	}
@@ -64,11 +64,19 @@ func (a *App) newRun(ctx context.Context, command string, req request, title str
 	if err != nil {
 		return nil, err
 	}
+	if dirty {
+		if job.private, err = job.privateAmong(ctx, uncommitted); err != nil {
+			return nil, err
+		}
+	}
 	uncommitted = slices.DeleteFunc(uncommitted, func(name string) bool {
-		return job.copied(name) || name == req.PlanFile || name == config.FileName || slices.ContainsFunc(
+		return job.copied(name) || slices.Contains(job.private, name) || name == req.PlanFile || name == config.FileName || slices.ContainsFunc(
 			[]string{cmp.Or(req.Design.Out, req.Documents.Folder), path.Dir(plan.DefaultOut), path.Dir(plansFolder)},
 			func(folder string) bool { return strings.HasPrefix(name, folder+"/") })
 	})
+	if len(job.private) > 0 {
+		job.notes = append(job.notes, "--dirty leaves out your private files: "+text.Some(job.private)+"; name those that agents and checks need under `copy`")
+	}
 	if len(uncommitted) > 0 && dirty {
 		job.notes = append(job.notes, "the run starts from a commit with your uncommitted files: "+text.Some(uncommitted))
 	} else if len(uncommitted) > 0 {

@@ -126,7 +126,8 @@ func (a *Agent) variable(e entry) error {
 		return err
 	}
 	value, err := literal(e.value)
-	if redact.IsCredential(name) && value != "" && !reference.MatchString(value) {
+	isCredential := redact.IsCredential(name) && value != "" || redact.NamesCredential(name, value)
+	if isCredential && !reference.MatchString(value) {
 		// Without the line, which every other error quotes.
 		return fault.New("%s:%d: %s is a credential, which would be stored with each run", e.source.name, e.line, text.Line(e.value.path, 200)).
 			Remedy("Export it in your shell, under any name, and refer to that here, as in $%s.", name)

@@ -107,7 +107,9 @@ func FuzzFile(f *testing.F) {
 }
 
 func TestCredentialIsRefusedAndNotQuoted(t *testing.T) {
-	_, err := load(t, "agents: {codex: {env: {MY_API_KEY: sk-123456789}}}", "")
+	_, err := load(t, "agents: {codex: {env: {DB_PASSWORD_PROD: made-up-value}}}", "")
+	wantFault(t, err, "would be stored")
+	_, err = load(t, "agents: {codex: {env: {MY_API_KEY: sk-123456789}}}", "")
 	wantFault(t, err, "tewake.yaml:1", "would be stored", "$MY_API_KEY")
 	if strings.Contains(err.Error(), "sk-123456789") {
 		t.Errorf("the error shows the credential: %v", err)

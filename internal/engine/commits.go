@@ -98,8 +98,11 @@ func (s *Scope) Audit(from, to string) []toolchain.Concern {
 	suite, err := s.x.suite(s.x.ctx, "", from)
 	s.must(err)
 	patch, w := io.Pipe()
-	defer patch.Close() //nolint:errcheck // always nil
-	go func() { w.CloseWithError(s.x.Repo.Diff(s.x.ctx, w, from, to, git.DiffOptions{})) }()
+	defer patch.Close()            //nolint:errcheck // always nil
+	masked := s.x.Masker.Writer(w) // a concern may quote a line
+	go func() {
+		w.CloseWithError(errors.Join(s.x.Repo.Diff(s.x.ctx, masked, from, to, git.DiffOptions{}), masked.Close()))
+	}()
 	concerns, err := toolchain.Audit(patch, suite)
 	s.must(err)
 	return concerns

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/tewake/tewake/internal/fault"
@@ -37,6 +38,10 @@ func (s *Scope) Commit(req CommitRequest) Committed {
 		req.BeforeSigning = func(program string) {
 			x.show(req.Step, journal.Info, "signing with "+program+", which may ask for a passphrase or a touch of the key")
 		}
+		req.Parts = slices.Clone(req.Parts)
+		for i := range req.Parts {
+			req.Parts[i].Message = x.Masker.String(req.Parts[i].Message)
+		}
 		made, err := x.Local.Commit(x.ctx, req)
 		x.warn(req.Step, made.Warnings)
 		if err != nil && x.ctx.Err() == nil && x.standingOf(err).State == journal.Failed {
@@ -68,8 +73,8 @@ func (s *Scope) Deliver(d journal.Delivery) {
 // others' has been merged in. It is not a step, so it serves only to show diffs.
 func (s *Scope) Origin() string { return cmp.Or(s.delivery().Origin, s.Base()) }
 
-// Secrets returns the likely credentials in what the commits of span add and, if
-// then is set, in what that commit's files change in the span's tip.
+// Secrets returns the likely credentials in what the commits of span add and say and,
+// if then is set, in what that commit's files change in the span's tip.
 func (s *Scope) Secrets(span git.Span, then string) []toolchain.Secret {
 	x := s.x
 	return step(s, journal.Step{Key: s.stepKey("secrets"), Input: span.Tip + then, Kind: journal.GitStep}, func(*pending) []toolchain.Secret {
@@ -80,10 +85,28 @@ func (s *Scope) Secrets(span git.Span, then string) []toolchain.Secret {
 		patch, w := io.Pipe()
 		defer patch.Close() //nolint:errcheck // always nil
 		go func() { w.CloseWithError(x.Repo.Patches(x.ctx, w, span)) }()
-		found, err := toolchain.Secrets(patch, func(line string) bool { return x.Remote.Masker.String(line) != line })
+		found, err := toolchain.Secrets(patch, x.Masker.Finds)
 		s.must(err)
-		return found
+		for i := range found {
+			found[i].Path = toolchain.WithoutSecrets(x.Masker.String(found[i].Path))
+		}
+		return append(found, s.scanMessages(span)...)
 	})
+}
+
+// SecretsInMessages returns the likely credentials in what the commits of span say.
+func (s *Scope) SecretsInMessages(span git.Span) []toolchain.Secret {
+	id := journal.Step{Key: s.stepKey("secrets-in-messages"), Input: span.Tip, Kind: journal.GitStep}
+	return step(s, id, func(*pending) []toolchain.Secret { return s.scanMessages(span) })
+}
+
+func (s *Scope) scanMessages(span git.Span) (found []toolchain.Secret) {
+	messages, err := s.x.Repo.Messages(s.x.ctx, span)
+	s.must(err)
+	for _, message := range messages {
+		found = append(found, toolchain.SecretsInMessage(git.Short(message.Commit), message.Text, s.x.Masker.Finds)...)
+	}
+	return found
 }
 
 // Private returns the patterns of the user's files that are copied into workspaces.

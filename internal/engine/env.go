@@ -6,6 +6,7 @@ import (
 	"github.com/tewake/tewake/internal/config"
 	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/redact"
 	"github.com/tewake/tewake/internal/remote"
 	"github.com/tewake/tewake/internal/role"
 	"github.com/tewake/tewake/internal/turn"
@@ -26,6 +27,7 @@ type Env struct {
 	Fleet     Fleet // nil if the Executor is this machine
 	Local     Local
 	Remote    *remote.Remote // for a stage that delivers
+	Masker    *redact.Masker
 	Config    config.Config
 	Cast      func(role.Spec) Player
 	Reference Reference

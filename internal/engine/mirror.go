@@ -11,7 +11,6 @@ import (
 
 	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/journal"
-	"github.com/tewake/tewake/internal/redact"
 	"github.com/tewake/tewake/internal/text"
 )
 
@@ -49,7 +48,7 @@ func (s *Scope) Exchange(m Mirror) Mirrored {
 				return Mirrored{Problem: filepath.Join(m.Folder, name) + " is behind a linked folder, or is no plain file. Put a real folder or file there."}
 			}
 		}
-		out, masker := Mirrored{Changed: map[string]string{}, Theirs: map[string]string{}}, redact.FromEnv(os.Environ())
+		out, masker := Mirrored{Changed: map[string]string{}, Theirs: map[string]string{}}, s.x.Masker
 		for _, name := range text.Union(slices.Sorted(maps.Keys(m.Ours)), slices.Sorted(maps.Keys(present)), slices.Sorted(maps.Keys(m.Seen))) {
 			seen, known := m.Seen[name]
 			now, exists := present[name]

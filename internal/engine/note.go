@@ -31,7 +31,7 @@ func (s *Scope) Folder() string { return s.x.folder.shown("") }
 // project's root. An N before the extension stands for the next free number.
 func (s *Scope) Report(name, content string) string {
 	return step(s, s.noteID("report", name), func(p *pending) string {
-		file, err := s.x.folder.add(name, strings.TrimRight(content, "\n")+"\n")
+		file, err := s.x.folder.add(name, strings.TrimRight(s.x.Masker.String(content), "\n")+"\n")
 		s.must(err)
 		p.with = append(p.with, file)
 		return s.x.folder.shown(file.Path)
@@ -82,7 +82,7 @@ func (s *Scope) note(kind, about string, do func(*pending)) {
 func (x *execution) show(subject string, level journal.Level, line string) {
 	x.showing.Lock()
 	defer x.showing.Unlock()
-	event := journal.Event{At: time.Now(), Subject: subject, Level: level, Text: line}
+	event := journal.Event{At: time.Now(), Subject: subject, Level: level, Text: x.Masker.String(line)}
 	x.Run.Add(event)
 	x.Progress(event)
 }

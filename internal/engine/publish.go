@@ -11,7 +11,6 @@ import (
 
 	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/journal"
-	"github.com/tewake/tewake/internal/redact"
 	"github.com/tewake/tewake/internal/text"
 )
 
@@ -110,7 +109,7 @@ func (x *execution) read(name string) Imported {
 	if err != nil {
 		return Imported{Missing: errors.Is(err, fs.ErrNotExist), Problem: fault.Explain(err)}
 	}
-	return Imported{Text: redact.FromEnv(os.Environ()).String(content)}
+	return Imported{Text: x.Masker.String(content)}
 }
 
 // Amend changes a file of the user's from seen to content. What they have edited

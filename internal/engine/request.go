@@ -143,7 +143,7 @@ func (s *Scope) try(p *pending, req *turn.Request, player Player, trouble *troub
 	x.show(p.Key, journal.Info, started)
 
 	var earlier turn.Progress
-	res, err := x.Executor.Turn(s.ctx, *req, func(progress turn.Progress) {
+	res, err := x.Executor.Turn(s.ctx, req.Masked(x.Masker), func(progress turn.Progress) {
 		if progress == earlier {
 			return
 		}

@@ -70,6 +70,7 @@ func (w *Worker) openShop(ctx context.Context, url string) (_ *shop, err error) 
 		return nil, fault.New("--remote %s: %s", Repository(url), w.Masker.String(err.Error())).Remedy("Give an address that git can fetch from and push to here, with no prompt.")
 	}
 	s.pool = workspace.NewPool(s.repo, filepath.Join(filepath.Dir(s.repo.Root), "workspaces"), s.leases)
+	s.pool.Masker = w.Masker
 	return s, s.repo.RequireVersion(ctx)
 }
 

@@ -55,6 +55,24 @@ func (r *Repo) Patches(ctx context.Context, w io.Writer, span Span) error {
 	return err
 }
 
+// Messages returns the whole message of each commit of a span, merges too, newest first.
+func (r *Repo) Messages(ctx context.Context, span Span) ([]Message, error) {
+	args, err := span.args()
+	if err != nil {
+		return nil, err
+	}
+	out, err := r.git(ctx, append([]string{"rev-list", "--no-commit-header", "--encoding=UTF-8", "--format=%H %B%x00"}, args...)...)
+	var messages []Message
+	for _, record := range split(out, "\x00\n") {
+		commit, text, _ := strings.Cut(record, " ")
+		messages = append(messages, Message{commit, text})
+	}
+	return messages, err
+}
+
+// Message is all that a commit says.
+type Message struct{ Commit, Text string }
+
 // Trailed is a commit with the values of one of its trailers.
 type Trailed struct {
 	Commit string

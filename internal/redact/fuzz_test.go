@@ -46,3 +46,16 @@ func FuzzMask(f *testing.F) {
 		}
 	})
 }
+
+func FuzzInPrivateFile(f *testing.F) {
+	f.Add("A=\"b\nC='d", ".env")
+	f.Add(`{"a": ["x://u:p@h"]}`, "a.json")
+	f.Fuzz(func(t *testing.T, before, name string) {
+		var m Masker
+		m.Add(InPrivateFile(name, []byte(before))...)
+		m.Add(InPrivateFile(".env", []byte("\n"+before+"\nLAST_TOKEN=the-last-value\n"))...)
+		if !m.Finds("the-last-value") {
+			t.Errorf("a line after %q is not read", before)
+		}
+	})
+}

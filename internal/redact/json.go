@@ -8,11 +8,10 @@ import (
 // JSON masks values inside the strings of doc, however they are escaped, and
 // leaves all else as it is. A doc that is not valid JSON is masked as text.
 func (m *Masker) JSON(doc json.RawMessage) json.RawMessage {
-	var out []byte
 	if !json.Valid(doc) {
-		out, _ = m.mask(nil, doc, false)
-		return out
+		return json.RawMessage(m.String(string(doc)))
 	}
+	var out []byte
 	for {
 		start := bytes.IndexByte(doc, '"')
 		if start < 0 {

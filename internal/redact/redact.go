@@ -1,108 +1,141 @@
-// Package redact masks the values of credential variables in what tewake
-// stores. It knows a value as it is and as JSON spells it, and no other encoding.
+// Package redact finds the credentials in variables and in private files, and
+// masks them in text. It knows a value as it is, as JSON spells it and as a URL
+// does, and in no other encoding.
 package redact
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
-	"regexp"
+	"net/url"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 )
 
 // Mask is what stands in place of a value.
 const Mask = "[redacted]"
 
-// minLength spares short values, which ordinary text is likely to contain.
-const minLength = 8
+// Ordinary text is likely to contain a short value, and less so one that mixes
+// letters and digits.
+const (
+	minLength      = 8
+	minMixedLength = 6
+)
 
-var credentialName = regexp.MustCompile(
-	`(?i)(TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|APIKEY|(^|_)(KEY|KEY_BASE|PASS|PAT|AUTH)|_PWD)$`)
-
-// Masker masks a fixed set of values. It is safe for concurrent use. The zero
-// value masks nothing.
+// Masker masks a growing set of values. It is safe for concurrent use, and masking
+// takes no lock. The zero value and nil mask nothing.
 type Masker struct {
-	// secrets holds the values by their first byte, longest first.
-	secrets [256][][]byte
-}
+	current atomic.Pointer[matcher]
 
-// IsCredential tells such a variable by its name, as one that ends in _TOKEN, _KEY or _PASSWORD.
-func IsCredential(name string) bool { return credentialName.MatchString(name) }
+	mu       sync.Mutex // held while the values change
+	values   map[string]bool
+	reviewed map[string]bool // by Learn
+}
 
 // FromEnv returns a Masker for the credentials among NAME=value entries.
 func FromEnv(environ []string) *Masker {
 	m := &Masker{}
-	m.AddEnv(environ)
+	m.Add(InEnv(environ)...)
 	return m
 }
 
-// AddEnv masks the credentials among more entries. No other call may be under way.
-func (m *Masker) AddEnv(environ []string) {
-	for _, entry := range environ {
-		name, value, _ := strings.Cut(entry, "=")
-		if IsCredential(name) {
-			m.Add(value)
-		}
-	}
+// Add masks more values, other than those that Learn has found to be public.
+func (m *Masker) Add(values ...string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.change(m.unreviewed(values), nil)
 }
 
-// Add masks one more value. No other call may be under way.
-func (m *Masker) Add(value string) {
-	if value = strings.TrimSpace(value); len(value) < minLength {
+// Learn masks more values too, but first has findPublic pick out those that are no
+// secret. These are not masked from then on, even if Add has had them. findPublic
+// is asked about each value once. If it fails, all are masked.
+func (m *Masker) Learn(values []string, findPublic func(values []string) ([]string, error)) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	values = m.unreviewed(values)
+	if len(values) == 0 {
+		return nil
+	}
+	public, err := findPublic(values)
+	if err != nil {
+		m.change(values, nil)
+		return err
+	}
+	if m.reviewed == nil {
+		m.reviewed = map[string]bool{}
+	}
+	for _, value := range values {
+		m.reviewed[value] = true
+	}
+	m.change(values, public)
+	return nil
+}
+
+// unreviewed returns the values that are long enough to mask, and new to Learn. Each
+// line of a value counts as one more, since a diff puts a sign before every line.
+func (m *Masker) unreviewed(values []string) []string {
+	var all []string
+	for _, value := range values {
+		all = append(all, strings.TrimSpace(value))
+		for line := range strings.Lines(value) {
+			all = append(all, strings.TrimSpace(line))
+		}
+	}
+	slices.Sort(all)
+	return slices.DeleteFunc(slices.Compact(all), func(value string) bool {
+		isKeyBoundary := strings.HasPrefix(value, "-----") && strings.HasSuffix(value, "-----") && strings.Count(value, "-----") == 2
+		return m.reviewed[value] || isShort(value) || isKeyBoundary
+	})
+}
+
+func isShort(value string) bool {
+	return len(value) < minMixedLength || len(value) < minLength && !mixesLettersAndDigits(value)
+}
+
+// change adds some values, and then removes others.
+func (m *Masker) change(add, remove []string) {
+	if len(add) == 0 {
 		return
 	}
-	m.add([]byte(value))
-	for _, html := range []bool{false, true} {
-		quoted := quote(value, html)
-		m.add(quoted[1 : len(quoted)-1])
+	if m.values == nil {
+		m.values = map[string]bool{}
 	}
-}
-
-// AddLines masks each line of the values too, since a diff puts a sign before
-// every one. No other call may be under way.
-func (m *Masker) AddLines() {
-	for _, secret := range slices.Concat(m.secrets[:]...) {
-		if bytes.ContainsRune(secret, '\n') {
-			for line := range bytes.Lines(secret) {
-				m.Add(string(line))
-			}
+	for _, value := range add {
+		m.values[value] = true
+	}
+	for _, value := range remove {
+		delete(m.values, value)
+	}
+	var spellings []string
+	for value := range m.values {
+		spellings = append(spellings, value, url.QueryEscape(value), url.PathEscape(value))
+		for _, html := range []bool{false, true} {
+			quoted := quote(value, html)
+			spellings = append(spellings, string(quoted[1:len(quoted)-1]))
 		}
 	}
+	m.current.Store(newMatcher(spellings))
 }
 
-func (m *Masker) add(secret []byte) {
-	list := &m.secrets[secret[0]]
-	if !slices.ContainsFunc(*list, func(known []byte) bool { return bytes.Equal(known, secret) }) {
-		*list = append(*list, secret)
-		slices.SortFunc(*list, func(a, b []byte) int { return cmp.Compare(len(b), len(a)) })
+// matcher returns nil if there is nothing to mask.
+func (m *Masker) matcher() *matcher {
+	if m == nil {
+		return nil
 	}
+	return m.current.Load()
+}
+
+// Finds reports whether s holds one of the values.
+func (m *Masker) Finds(s string) bool {
+	_, length := m.matcher().find(s)
+	return length > 0
 }
 
 // String returns s with every value masked.
 func (m *Masker) String(s string) string {
-	masked, _ := m.mask(nil, []byte(s), false)
-	return string(masked)
-}
-
-// mask appends text to out with every value masked. If more text may follow,
-// it stops at an ending that could begin a value, and returns that as rest.
-func (m *Masker) mask(out, text []byte, more bool) (masked, rest []byte) {
-	copied := 0
-	for i := 0; i < len(text); i++ {
-		for _, secret := range m.secrets[text[i]] {
-			if bytes.HasPrefix(text[i:], secret) {
-				out = append(append(out, text[copied:i]...), Mask...)
-				copied = i + len(secret)
-				i = copied - 1
-				break
-			}
-			if more && bytes.HasPrefix(secret, text[i:]) {
-				return append(out, text[copied:i]...), text[i:]
-			}
-		}
-	}
-	return append(out, text[copied:]...), nil
+	masked, _ := m.matcher().mask(s, false)
+	return masked
 }
 
 // quote returns s as a JSON string, with or without escapes for HTML.

@@ -1,8 +1,8 @@
 package redact
 
 import (
-	"bytes"
 	"io"
+	"strings"
 	"sync"
 )
 
@@ -19,7 +19,7 @@ type writer struct {
 	w      io.Writer
 
 	mu   sync.Mutex
-	held []byte // shorter than the longest value
+	held string // shorter than the longest value
 }
 
 func (w *writer) Write(p []byte) (int, error) {
@@ -34,14 +34,11 @@ func (w *writer) Close() error { return w.pass(nil, false) }
 func (w *writer) pass(text []byte, more bool) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if len(w.held) > 0 {
-		text = append(w.held, text...)
-	}
-	masked, rest := w.masker.mask(nil, text, more)
-	w.held = bytes.Clone(rest)
-	if len(masked) == 0 {
+	masked, rest := w.masker.matcher().mask(w.held+string(text), more)
+	w.held = strings.Clone(rest)
+	if masked == "" {
 		return nil
 	}
-	_, err := w.w.Write(masked)
+	_, err := io.WriteString(w.w, masked)
 	return err
 }

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/tewake/tewake/internal/forge"
+	"github.com/tewake/tewake/internal/text"
+	"github.com/tewake/tewake/internal/toolchain"
 )
 
 // Talk is what is new on a pull request.
@@ -58,7 +60,7 @@ func (r *Remote) Listen(ctx context.Context, number int, commit string, heard, i
 			talk.Ignored = append(talk.Ignored, forge.Comment{ID: c.ID, Author: c.Author, URL: c.URL})
 			continue
 		}
-		news := Heard{Comment: r.masked(c)}
+		news := Heard{Comment: r.asShown(c)}
 		for _, earlier := range comments[:i] {
 			if c.Thread == "" || earlier.Thread != c.Thread && earlier.ID != c.Thread {
 				continue
@@ -66,7 +68,7 @@ func (r *Remote) Listen(ctx context.Context, number int, commit string, heard, i
 			if ok, err := r.hears(ctx, earlier.Author); err != nil {
 				return talk, err
 			} else if ok {
-				news.Earlier = append(news.Earlier, r.masked(earlier))
+				news.Earlier = append(news.Earlier, r.asShown(earlier))
 			}
 		}
 		talk.Comments = append(talk.Comments, news)
@@ -74,8 +76,10 @@ func (r *Remote) Listen(ctx context.Context, number int, commit string, heard, i
 	return talk, nil
 }
 
-func (r *Remote) masked(c forge.Comment) forge.Comment {
-	c.Body, c.Hunk = r.Masker.String(c.Body), r.Masker.String(c.Hunk)
+// asShown returns c with no more than its page shows, and with no credential.
+func (r *Remote) asShown(c forge.Comment) forge.Comment {
+	c.Body = r.Masker.String(text.Shown(c.Body))
+	c.Hunk = r.Masker.String(text.WithoutInvisible(c.Hunk))
 	return c
 }
 
@@ -120,6 +124,7 @@ func replyTo(c forge.Comment) string {
 // Reply answers a comment, unless it has tewake's answer already. That is known
 // by its marker and its author, since a stranger could copy the marker.
 func (r *Remote) Reply(ctx context.Context, number int, to forge.Comment, body string) error {
+	body = toolchain.WithoutSecrets(r.Masker.String(body))
 	f, err := r.forge()
 	if err != nil {
 		return err
@@ -145,16 +150,18 @@ func (r *Remote) Reply(ctx context.Context, number int, to forge.Comment, body s
 // Issue is an issue with the comments of those who are heard.
 type Issue = forge.Issue
 
-// Issue reads an issue of the base repository.
+// Issue reads an issue of the base repository, as its page shows it.
 func (r *Remote) Issue(ctx context.Context, number int) (Issue, error) {
 	issue, err := r.Forge.Issue(ctx, number)
+	issue.Title = text.WithoutInvisible(issue.Title)
+	issue.Body = text.Shown(issue.Body)
 	all := issue.Comments
 	issue.Comments = nil
 	for _, c := range all {
 		if ok, err := r.hears(ctx, c.Author); err != nil {
 			return issue, err
 		} else if ok {
-			issue.Comments = append(issue.Comments, c)
+			issue.Comments = append(issue.Comments, r.asShown(c))
 		}
 	}
 	return issue, err

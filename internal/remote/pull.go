@@ -53,6 +53,8 @@ func (r *Remote) Propose(ctx context.Context, want forge.NewPull, commit string,
 	if err != nil {
 		return last, err
 	}
+	want.Title = r.Masker.String(want.Title)
+	want.Body = r.Masker.String(want.Body)
 	var pull forge.Pull
 	if last.Number != 0 {
 		pull, err = f.Pull(ctx, last.Number)

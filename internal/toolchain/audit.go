@@ -23,7 +23,7 @@ type Concern struct {
 func Audit(patch io.Reader, suite check.Suite) ([]Concern, error) {
 	commands := readCommands(suite)
 	var files []*fileAudit
-	err := readDiff(patch, func(h fileHeader) lineFunc {
+	err := readDiff(patch, eachLine, func(h fileHeader) lineFunc {
 		f := &fileAudit{fileHeader: h, tests: newTestChanges(h), settings: newSettingChanges(h.path, commands)}
 		files = append(files, f)
 		return func(kind byte, content string) {

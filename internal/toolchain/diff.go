@@ -24,8 +24,9 @@ const (
 // content is the enclosing line that git quotes.
 type lineFunc func(kind byte, content string)
 
-// readDiff streams a diff in git's format, calling begin once for each file.
-func readDiff(patch io.Reader, begin func(fileHeader) lineFunc) error {
+// readDiff streams a diff in git's format, calling begin once for each file. split
+// is eachLine or eachWholeLine.
+func readDiff(patch io.Reader, split func(io.Reader, func(string)) error, begin func(fileHeader) lineFunc) error {
 	var (
 		header *fileHeader // of the file at hand, until its first hunk
 		see    lineFunc
@@ -35,7 +36,7 @@ func readDiff(patch io.Reader, begin func(fileHeader) lineFunc) error {
 			see, header = begin(*header), nil
 		}
 	}
-	err := eachLine(patch, func(line string) {
+	err := split(patch, func(line string) {
 		// Each line of a hunk starts with its kind, so none can pose as these two.
 		switch {
 		case strings.HasPrefix(line, "diff --git "):

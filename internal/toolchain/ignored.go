@@ -100,15 +100,27 @@ func NamedPrivate(file string) bool {
 // LooksPrivate reports whether an ignored file has the name of one for
 // credentials, or holds a likely credential.
 func LooksPrivate(file string, content []byte) bool {
-	if NamedPrivate(file) {
-		return true
+	return NamedPrivate(file) || HoldsSecret(string(content))
+}
+
+// MayHoldOnlySecrets reports whether a file that the user keeps out of git is named as
+// one in which any value may be a credential.
+func MayHoldOnlySecrets(file string) bool {
+	if IsSource(file) || named(file, "*.md") {
+		return false
 	}
-	for line := range strings.Lines(string(content)) {
-		if secretIn(line) != "" {
-			return true
-		}
+	return NamedPrivate(file) || named(file, "env", "env.*", "*.env.*", ".env[-_]*", ".*env", "*.vars", "id_ecdsa", "*token*.txt", ".token")
+}
+
+// MayBeSettings reports whether file is named as one of settings, in any format.
+func MayBeSettings(file string) bool {
+	if strings.Contains("/"+file, "/node_modules/") {
+		return false
 	}
-	return false
+	if IsSource(file) {
+		return named(file, "*settings*", "*config*", "*secret*", "*credential*", "*env*", "*local*")
+	}
+	return path.Ext(file) == "" || named(file, ".*", "*.json", "*.jsonc", "*.yaml", "*.yml", "*.toml", "*.ini", "*.cfg", "*.conf", "*.properties", "*.local")
 }
 
 // IsSource reports whether file has the extension of a common programming language.

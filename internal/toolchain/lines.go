@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"strings"
 )
 
 // lineBytes is how much of one line of a stream is ever held.
@@ -24,6 +25,22 @@ func eachLine(r io.Reader, f func(line string)) error {
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil && !continued:
+			return err
+		}
+	}
+}
+
+// eachWholeLine is eachLine with no bound on a line.
+func eachWholeLine(r io.Reader, f func(line string)) error {
+	in := bufio.NewReaderSize(r, 64<<10)
+	for {
+		line, err := in.ReadString('\n')
+		if line != "" {
+			f(strings.TrimRight(line, "\r\n"))
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
 			return err
 		}
 	}

@@ -14,7 +14,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/tewake/tewake/internal/glob"
-	"github.com/tewake/tewake/internal/redact"
 	"github.com/tewake/tewake/internal/role"
 	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/toolchain"
@@ -35,32 +34,12 @@ func (l *Local) takeIgnored(ctx context.Context, ws *workspace.Workspace, req Re
 		return err
 	}
 	sorter := ignoredSorter{local: l, ws: ws, req: req, declared: declaredIn(res.Value), written: ws.WrittenSinceStart()}
-	if len(files) > 0 {
-		sorter.copiedSecrets = secretsOfCopies(l.Repo.Root, ws.Copied())
-	}
 	for _, file := range files {
 		sorter.sort(file)
 	}
 	res.Forced = sorter.taken
 	res.Lost = slices.Concat(res.Lost, sorter.lost, sorter.incidental)
 	return ws.Include(sorter.taken)
-}
-
-// secretsOfCopies returns a masker of the credentials in the environment files that
-// workspaces get from the user's checkout.
-func secretsOfCopies(checkout string, copied []string) *redact.Masker {
-	var settings []string
-	for _, name := range copied {
-		if !toolchain.MayBeEnvFile(name) {
-			continue
-		}
-		content, _ := os.ReadFile(filepath.Join(checkout, name)) // one that is gone has no secret
-		for line := range strings.Lines(string(content)) {
-			variable, value, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "=")
-			settings = append(settings, strings.TrimSpace(variable)+"="+strings.Trim(value, ` "'`))
-		}
-	}
-	return redact.FromEnv(settings)
 }
 
 // declaredIn returns the patterns that a result lists under extra_files.
@@ -84,8 +63,6 @@ type ignoredSorter struct {
 	declared []string
 	written  func(name string) bool
 
-	copiedSecrets *redact.Masker
-
 	taken            []string
 	lost, incidental []Loss
 	savedBytes       int
@@ -105,7 +82,7 @@ func (s *ignoredSorter) sort(file workspace.IgnoredFile) {
 		s.refuseInstalled(file.Path)
 		return
 	}
-	if !s.written(file.Path) && !slices.Contains(s.declared, file.Path) && !slices.Contains(s.req.Undecided, file.Path) {
+	if !s.written(file.Path) && !glob.Lists(s.declared, file.Path) && !slices.Contains(s.req.Undecided, file.Path) {
 		return
 	}
 	named := s.naming(file)
@@ -137,21 +114,24 @@ const (
 )
 
 func (s *ignoredSorter) naming(file workspace.IgnoredFile) naming {
-	endsIn := func(hint string) bool { return strings.HasSuffix("/"+file.Path, "/"+hint) }
 	leadsIn := func(pattern string) bool {
-		return strings.HasPrefix(path.Clean(pattern)+"/", file.Top+"/") && glob.Match([]string{pattern}, file.Path)
+		return isWithin(path.Clean(pattern), file.Top) && glob.Match([]string{pattern}, file.Path)
 	}
 	switch {
-	case slices.Contains(s.declared, file.Path):
+	case glob.Lists(s.declared, file.Path):
 		return declared
-	case slices.Contains(s.req.Writes, file.Path):
+	case glob.Lists(s.req.Writes, file.Path):
 		return planned
 	case slices.ContainsFunc(s.req.Writes, leadsIn), glob.Match(s.declared, file.Path):
 		return covered
-	case slices.Contains(pathsIn(s.req.Wording), file.Path), slices.ContainsFunc(s.req.Hints, endsIn):
+	case slices.Contains(pathsIn(s.req.Wording), file.Path), glob.EndsIn(s.req.Hints, file.Path):
 		return mentioned
 	}
 	return unnamed
+}
+
+func isWithin(name, folder string) bool {
+	return strings.HasPrefix(glob.Canonical(name)+"/", glob.Canonical(folder)+"/")
 }
 
 // pathsIn returns the words of prose that may be paths.
@@ -195,8 +175,7 @@ func (s *ignoredSorter) lose(name string, cause Cause, content []byte) {
 
 // barrier returns the strongest reason to keep a file out of the commit.
 func (s *ignoredSorter) barrier(name string, content []byte) Cause {
-	masked := s.copiedSecrets.String(s.local.Masker.String(string(content)))
-	if toolchain.LooksPrivate(name, content) || masked != string(content) {
+	if toolchain.LooksPrivate(name, content) || s.local.Masker.Finds(string(content)) {
 		return Private
 	}
 	// Git overwrites an ignored file without asking when a merge brings one of its name.
@@ -209,7 +188,11 @@ func (s *ignoredSorter) barrier(name string, content []byte) Cause {
 // refuseInstalled notes the files in a folder of dependencies that were meant to land.
 func (s *ignoredSorter) refuseInstalled(folder string) {
 	for _, name := range text.Union(s.req.Writes, s.declared, pathsIn(s.req.Wording)) {
-		if !strings.HasPrefix(name+"/", folder+"/") || !fs.ValidPath(name) || !s.written(name) {
+		if !isWithin(name, folder) || !fs.ValidPath(name) {
+			continue
+		}
+		name = glob.Respell(os.DirFS(s.ws.Dir), name)
+		if !s.written(name) {
 			continue
 		}
 		content := s.ws.ReadStart(name)

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/tewake/tewake/internal/git"
+	"github.com/tewake/tewake/internal/toolchain"
 	"github.com/tewake/tewake/internal/workspace"
 )
 
@@ -44,7 +44,8 @@ func (l *Local) writeInputs(ctx context.Context, ws *workspace.Workspace, files 
 	for _, f := range files {
 		out, err := os.Create(filepath.Join(ws.Inputs, f.Name))
 		if err == nil {
-			err = errors.Join(l.writeInput(ctx, out, f), out.Close())
+			masked := l.Masker.Writer(out)
+			err = errors.Join(l.writeInput(ctx, masked, f), masked.Close(), out.Close())
 		}
 		if err != nil {
 			return fmt.Errorf("write the input %s: %w", f.Name, err)
@@ -55,13 +56,14 @@ func (l *Local) writeInputs(ctx context.Context, ws *workspace.Workspace, files 
 
 func (l *Local) writeInput(ctx context.Context, out io.Writer, f File) error {
 	if f.Diff != nil {
-		return l.Repo.Diff(ctx, out, f.Diff.From, f.Diff.To, git.DiffOptions{})
+		return l.writeDiff(ctx, out, *f.Diff)
 	}
 	if f.Copy != "" {
 		in, err := os.Open(f.Copy)
 		if err == nil {
-			_, err = io.Copy(out, in)
-			return errors.Join(err, in.Close())
+			capped := toolchain.CapLog(out) // an earlier release stored logs whole
+			_, err = io.Copy(capped, in)
+			return errors.Join(err, capped.Close(), in.Close())
 		}
 		if !errors.Is(err, fs.ErrNotExist) {
 			return err

@@ -24,7 +24,9 @@ const (
 	InSubmodule Cause = "submodule"
 	InSibling   Cause = "sibling"
 	OutOfScope  Cause = "scope"
-	LinkOut     Cause = "link" // it makes a symbolic link lead out of the tree
+	LinkOut     Cause = "link"         // it makes a symbolic link lead out of the tree
+	PrivateFile Cause = "private-file" // not ignored
+	Credential  Cause = "credential"   // on a worker
 )
 
 var explanations = map[Cause]string{
@@ -36,6 +38,8 @@ var explanations = map[Cause]string{
 	InSibling:   "it is outside the repository, in a copy of the folder beside it",
 	OutOfScope:  "it is outside the write scope",
 	LinkOut:     "a symbolic link may not lead out of the repository, into .git or in a circle",
+	PrivateFile: "it is a file for credentials, which enters no commit",
+	Credential:  "its change holds one of the worker's credentials, which must not be pushed",
 }
 
 // String names the path and the cause, for people and agents.

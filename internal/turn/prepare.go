@@ -55,8 +55,10 @@ func (l *Local) checkout(ctx context.Context, ws *workspace.Workspace, commit st
 	if err := ws.Checkout(ctx, commit); err != nil {
 		return err
 	}
-	_, err := ws.Copy(p.Copy)
-	return err
+	if _, err := ws.Copy(p.Copy); err != nil {
+		return err
+	}
+	return l.learnCopies(ctx, ws)
 }
 
 // setupStamp identifies what the lines of a set-up install for commit. It is empty

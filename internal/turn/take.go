@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/tewake/tewake/internal/agent"
@@ -40,6 +41,10 @@ func (l *Local) Turn(ctx context.Context, req Request, save func(Progress)) (Res
 	if here := (Conversation{req.Conversation.Conversation, req.Agent, ws.Name, l.Worker}); req.Conversation != here {
 		req.Conversation = Conversation{Agent: req.Agent, Workspace: ws.Name, Worker: l.Worker}
 	}
+	if err := l.learnCopies(ctx, ws); err != nil {
+		return res, err
+	}
+	req = req.Masked(l.Masker)
 	if err := l.writeInputs(ctx, ws, req.Files); err != nil {
 		return res, err
 	}
@@ -115,7 +120,9 @@ func (l *Local) converse(ctx context.Context, ws *workspace.Workspace, req Reque
 	if response.Conversation.ID != "" {
 		res.Conversation.Conversation = response.Conversation
 	}
-	res.Warnings = append(res.Warnings, response.Warnings...)
+	for _, warning := range response.Warnings {
+		res.Warnings = append(res.Warnings, l.Masker.String(warning))
+	}
 	res.Warnings = append(res.Warnings, l.deniedIn(transcript.file.Name(), start, process.Sandbox)...)
 	for _, call := range response.Denied {
 		res.Warnings = append(res.Warnings, "a call was denied: "+l.Masker.String(call))
@@ -151,6 +158,13 @@ func (l *Local) snapshot(ctx context.Context, ws *workspace.Workspace, req Reque
 	}
 	snap, err := ws.Snapshot(ctx, l.Run+" "+req.Step)
 	res.Lost = append(res.Lost, lossesOf(snap.Dropped, InSubmodule)...)
+	written := ws.WrittenSinceStart() // what the set-up wrote is nobody's work
+	res.Lost = append(res.Lost, lossesOf(slices.DeleteFunc(snap.Private, func(name string) bool { return !written(name) }), PrivateFile)...)
+	if l.Worker != "" && writes && err == nil && len(snap.Changes) > 0 {
+		var putBack []string
+		snap, putBack, err = l.withoutCredentials(ctx, ws, req.Commit, snap)
+		res.Lost = append(res.Lost, lossesOf(putBack, Credential)...)
+	}
 	if !writes {
 		res.Lost = nil
 	}

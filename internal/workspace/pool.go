@@ -16,6 +16,7 @@ import (
 	"sync"
 
 	"github.com/tewake/tewake/internal/git"
+	"github.com/tewake/tewake/internal/redact"
 )
 
 // Leases records who has which workspace, atomically across processes.
@@ -42,6 +43,8 @@ const (
 type Pool struct {
 	// OnKept, if set before the pool is used, is told of all that KeepGitWork saves.
 	OnKept func(git.Kept)
+	// Masker, if set before the first use, knows the values by which a Snapshot tells private files.
+	Masker *redact.Masker
 
 	repo   *git.Repo
 	dir    string
@@ -109,6 +112,7 @@ func (p *Pool) Open(name string) *Workspace {
 	if p.open[name] == nil {
 		p.open[name] = newWorkspace(p.repo, name, p.Path(name), filepath.Join(p.Path(name), "work"))
 		p.open[name].onKept = p.reportKept
+		p.open[name].masker = p.Masker
 	}
 	return p.open[name]
 }

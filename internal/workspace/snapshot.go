@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tewake/tewake/internal/git"
+	"github.com/tewake/tewake/internal/toolchain"
 )
 
 // ErrGone means that the workspace's folder was deleted, or wholly emptied,
@@ -28,11 +29,13 @@ type Snapshot struct {
 	// Dropped names the submodules in which something was written. It is in no
 	// commit, and has been undone.
 	Dropped []string
+	// Private names the new files that are left out because they hold credentials.
+	Private []string
 }
 
 // Snapshot commits the files as they are on disk, whatever was done with git
-// meanwhile. It leaves out those that Copy brought, and ignored ones that Include
-// did not name. A nested repository loses its .git and counts as plain files. The
+// meanwhile. It leaves out those that Copy brought, new private ones, and ignored ones
+// that Include did not name. A nested repository loses its .git and counts as plain files. The
 // commit is durable but not pinned. Until the next Checkout, further snapshots
 // have the same parent.
 func (w *Workspace) Snapshot(ctx context.Context, message string) (Snapshot, error) {
@@ -47,6 +50,9 @@ func (w *Workspace) Snapshot(ctx context.Context, message string) (Snapshot, err
 		return Snapshot{}, fmt.Errorf("snapshot workspace %s: %w", w.Name, err)
 	}
 	w.clean = snapshot.Commit
+	if len(snapshot.Private) > 0 { // the next Checkout must remove them
+		w.Touch()
+	}
 	return snapshot, nil
 }
 
@@ -71,11 +77,11 @@ func (w *Workspace) snapshot(ctx context.Context, message string) (Snapshot, err
 		return Snapshot{}, err
 	}
 
-	tree, err := w.stage(ctx, parent, layout)
+	tree, private, err := w.stage(ctx, parent, layout)
 	if mendable(ctx, err) {
 		unlockAll(w.Dir)
 		if err = removeAll(w.indexFile); err == nil {
-			tree, err = w.stage(ctx, parent, layout)
+			tree, private, err = w.stage(ctx, parent, layout)
 		}
 	}
 	if err != nil {
@@ -94,33 +100,43 @@ func (w *Workspace) snapshot(ctx context.Context, message string) (Snapshot, err
 		return Snapshot{}, err
 	}
 	changes, err := w.repo.Changes(ctx, parent, commit)
-	return Snapshot{Commit: commit, Changes: changes, Dropped: slices.Concat(found.emptied, edited, emptied)}, err
+	return Snapshot{Commit: commit, Changes: changes, Dropped: slices.Concat(found.emptied, edited, emptied), Private: private}, err
 }
 
-// stage returns the tree of the files on disk.
-func (w *Workspace) stage(ctx context.Context, parent string, layout git.Layout) (string, error) {
+// stage returns the tree of the files on disk, and the private files that it lacks.
+func (w *Workspace) stage(ctx context.Context, parent string, layout git.Layout) (tree string, private []string, err error) {
 	if err := w.prepareIndex(ctx, parent); err != nil {
-		return "", err
+		return "", nil, err
 	}
 	scan, err := w.scan(ctx)
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	copied := w.copied.read()
 	copies := slices.DeleteFunc(slices.Clone(scan.Untracked), func(name string) bool { return !slices.Contains(copied, name) })
+	private = slices.DeleteFunc(slices.Clone(scan.Untracked), func(name string) bool { return !w.isPrivate(name) || slices.Contains(copies, name) })
+	leftOut := slices.Concat(copies, private)
 	included := w.includedFiles()
-	if len(scan.Changed) == 0 && len(scan.Untracked) == len(copies) && len(included) == 0 {
-		return w.repo.Tree(ctx, parent)
+	if len(scan.Changed) == 0 && len(scan.Untracked) == len(leftOut) && len(included) == 0 {
+		tree, err = w.repo.Tree(ctx, parent)
+		return tree, private, err
 	}
 	if err := w.index.Add(ctx, included); err != nil {
-		return "", err
+		return "", nil, err
 	}
 	if !slices.Contains(scan.Changed, ".gitmodules") {
 		if err := w.keepSubmodules(layout); err != nil {
-			return "", err
+			return "", nil, err
 		}
 	}
-	return w.index.Stage(ctx, copies)
+	tree, err = w.index.Stage(ctx, leftOut)
+	return tree, private, err
+}
+
+// isPrivate reports whether a new file is one for a developer's own credentials. A
+// name such as test.key is not enough, since a project may need a made-up one.
+func (w *Workspace) isPrivate(name string) bool {
+	return toolchain.IsEnvFile(name) || toolchain.NamedPrivate(name) && w.masker.Finds(string(w.ReadStart(name)))
 }
 
 // prepareIndex leaves the private index at parent.

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/tewake/tewake/internal/git"
+	"github.com/tewake/tewake/internal/redact"
 )
 
 // Workspace is one private checkout. It is not for concurrent use.
@@ -17,12 +18,13 @@ type Workspace struct {
 	Scratch string // beside Dir: files that a turn needs and the project does not
 	Private string // beside Dir: what tools install or build for this workspace alone
 
-	kind  Kind // of its lease
-	lease lease
-	repo  *git.Repo
-	home  string // the parent of all of these
-	index *git.Index
-	inner map[string]*Workspace // of submodules, by path
+	kind   Kind // of its lease
+	lease  lease
+	repo   *git.Repo
+	home   string // the parent of all of these
+	index  *git.Index
+	inner  map[string]*Workspace // of submodules, by path
+	masker *redact.Masker
 
 	onKept func(git.Kept)
 

@@ -54,6 +54,19 @@ func (r *Release) screen(s *engine.Scope, l line, head string) []steps.Evidence 
 	if r.Pushes() {
 		committed = s.Secrets(git.Span{Tip: r.Commit, Not: public}, "")
 	}
+	return r.askAboutSecrets(s, head, committed, coming)
+}
+
+// screenMessages asks about the likely secrets that hooks have put in the messages of
+// the release's commits, after screen.
+func (r *Release) screenMessages(s *engine.Scope) {
+	found := s.SecretsInMessages(git.Span{Tip: r.Commit, Not: []string{r.BaseHead, r.BranchHead, r.Pushed}})
+	r.askAboutSecrets(s, r.Commit, found, nil)
+}
+
+// askAboutSecrets asks about those that the user has not allowed yet. Only the ones that
+// are still to be committed can be taken out.
+func (r *Release) askAboutSecrets(s *engine.Scope, head string, committed, coming []toolchain.Secret) []steps.Evidence {
 	allowed := func(secret toolchain.Secret) bool { return slices.Contains(r.Allowed, secret.Digest) }
 	view := struct{ Committed, Coming []toolchain.Secret }{slices.DeleteFunc(committed, allowed), slices.DeleteFunc(coming, allowed)}
 	if len(view.Committed)+len(view.Coming) == 0 {

@@ -78,6 +78,9 @@ func (r *Release) Send(s *engine.Scope, head string, write func(Draft) Commits) 
 	default:
 		r.Source = head
 		r.keep(s, made.Tip, l.Parent)
+		if made.Changed == "" && r.Pushes() {
+			r.screenMessages(s)
+		}
 		sent.Done = made.Changed == "" && (!r.Pushes() || r.push(s))
 	}
 	return sent

@@ -1,0 +1,88 @@
+package app
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/tewake/tewake/internal/config"
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/redact"
+	"github.com/tewake/tewake/internal/text"
+	"github.com/tewake/tewake/internal/toolchain"
+	"github.com/tewake/tewake/internal/turn"
+	"github.com/tewake/tewake/internal/workspace"
+)
+
+// learnSecrets masks the credentials that a configuration names, and those in the files
+// of its copy list.
+func (a *App) learnSecrets(ctx context.Context, cfg config.Config) error {
+	maskOwn(a.masker, cfg)
+	copies, err := workspace.Copies(a.repo, cfg.Copy)
+	if err != nil {
+		return err
+	}
+	return turn.LearnSecrets(ctx, a.repo, "HEAD", a.masker, copies)
+}
+
+// maskOwn adds the credentials that a configuration names.
+func maskOwn(masker *redact.Masker, cfg config.Config) {
+	for _, name := range tokenVariables(cfg) {
+		masker.Add(os.Getenv(name))
+	}
+	for _, own := range cfg.Agents {
+		masker.Add(redact.InEnv(own.Env.Expand(os.Environ()))...)
+	}
+}
+
+// Masker returns what hides a run's credentials in text that does not come from
+// the journal.
+func (a *App) Masker(ref string) (*redact.Masker, error) {
+	r, err := a.find(ref)
+	if err != nil {
+		return nil, err
+	}
+	return a.maskerOf(r)
+}
+
+// maskerOf returns a masker even with an error.
+func (a *App) maskerOf(r *journal.Run) (*redact.Masker, error) {
+	settings, err := readSettings(r)
+	if err != nil {
+		return a.masker, err
+	}
+	return a.masker, a.learnSecrets(context.Background(), settings.Config)
+}
+
+// privateAmong returns those of the user's uncommitted files that no commit may have,
+// even under --dirty, and that workspaces get no copy of.
+func (j *Job) privateAmong(ctx context.Context, uncommitted []string) ([]string, error) {
+	a := j.app
+	envFiles := slices.DeleteFunc(slices.Clone(uncommitted), func(name string) bool { return !toolchain.MayBeEnvFile(name) })
+	if err := turn.LearnSecrets(ctx, a.repo, "HEAD", a.masker, envFiles); err != nil {
+		return nil, err
+	}
+	named := slices.DeleteFunc(slices.Clone(uncommitted), func(name string) bool { return !toolchain.NamedPrivate(name) })
+	untracked, err := a.repo.Untracked(ctx, named)
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(named, func(name string) bool {
+		content, err := fs.ReadFile(os.DirFS(a.repo.Root), name)
+		isUntracked := slices.Contains(untracked, name)
+		if err != nil || isUntracked && j.copied(name) { // one that was deleted cannot be read
+			return true
+		}
+		holdsKey := isUntracked && toolchain.HoldsSecret(string(content))
+		return !toolchain.IsEnvFile(name) && !holdsKey && !a.masker.Finds(string(content))
+	}), nil
+}
+
+// warnOfPrivate tells the user of the private files that a snapshot has left out.
+func (a *App) warnOfPrivate(snap workspace.Snapshot) {
+	if len(snap.Private) > 0 {
+		a.Progress(journal.Event{At: time.Now(), Level: journal.Warn, Text: "these private files of a workspace enter no commit: " + text.Some(snap.Private)})
+	}
+}
