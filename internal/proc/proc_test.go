@@ -22,7 +22,7 @@ func TestRunConnectsStreamsAndReportsTheCode(t *testing.T) {
 
 	exit, err := o.Run(t.Context(), c)
 
-	if err != nil || exit != (Exit{Code: 3}) || stdout.String() != "in "+c.Dir+" yes\n" || stderr.String() != "oops\n" {
+	if err != nil || exit.Code != 3 || exit.Lingered || stdout.String() != "in "+c.Dir+" yes\n" || stderr.String() != "oops\n" {
 		t.Errorf("Run = %+v, %v with output %q and %q", exit, err, stdout.String(), stderr.String())
 	}
 	wantNoRecords(t, o)

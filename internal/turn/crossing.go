@@ -51,7 +51,7 @@ func (c *checking) mayHaveMet(ctx context.Context, spec check.Spec, ports []int)
 
 // copiesMention reports whether one of the user's untracked files, such as .env, holds a word.
 func (c *checking) copiesMention(word string) bool {
-	names, _ := workspace.CopiedFrom(c.Repo, c.req.Preparation.Copy) // the checkout has reported a wrong pattern
+	names, _ := workspace.Copies(c.Repo, c.req.Preparation.Copy) // the checkout has reported a wrong pattern
 	return slices.ContainsFunc(names, func(name string) bool {
 		if !toolchain.MayBeEnvFile(name) {
 			return false

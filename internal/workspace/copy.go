@@ -45,11 +45,6 @@ func CopyDigest(repo *git.Repo, files []string) (string, error) {
 	return digest(repo.Root, names)
 }
 
-// CopiedFrom returns the paths of the files that Copy would bring.
-func CopiedFrom(repo *git.Repo, patterns []string) ([]string, error) {
-	return matchCopies(repo, patterns)
-}
-
 // Copied returns the paths that Copy has brought since the last Checkout.
 func (w *Workspace) Copied() []string {
 	return slices.Compact(slices.Sorted(slices.Values(w.copied.read())))
