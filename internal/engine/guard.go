@@ -92,11 +92,7 @@ func (g *guard) allows(path, commit string) bool {
 	if granted && !slices.Contains(g.changed(seen, commit), path) {
 		return true
 	}
-	// A plan names one only by a pattern that is itself protected:
-	// .github/workflows/ci.yml does, and ** does not.
-	return slices.ContainsFunc(g.writes.Files, func(pattern string) bool {
-		return glob.Match([]string{pattern}, path) && glob.Match(g.protected, pattern)
-	})
+	return opens(g.writes.Files, g.protected, path)
 }
 
 // settle acts on the verdict of resp. It returns the commit to go on from, and

@@ -39,8 +39,30 @@ var alwaysProtected = []string{
 	".husky", ".githooks", ".pre-commit-config.yaml", "lefthook.yml", ".lefthook.yml",
 }
 
+// ciDefinitions is what a CI service reads from a pushed branch, and then runs with
+// the repository's secrets.
+var ciDefinitions = []string{
+	".github/workflows", ".github/actions", "**/action.{yml,yaml}",
+	".gitea/workflows", ".gitea/actions", ".forgejo/workflows", ".forgejo/actions",
+	"**/*.gitlab-ci.{yml,yaml}", ".gitlab/ci", ".gitlab-ci",
+	"**/Jenkinsfile", "**/Jenkinsfile.*", "**/*.{Jenkinsfile,jenkinsfile}", ".jenkins",
+	"**/*azure-pipelines*.{yml,yaml}", ".azure-pipelines", ".azuredevops", ".pipelines", ".vsts-ci.yml",
+	".circleci", ".buildkite", "buildkite.{yml,yaml,json}", ".woodpecker", ".woodpecker.{yml,yaml}", "bitbucket-pipelines.yml",
+	".travis.yml", ".drone.{yml,yaml,star,jsonnet}", ".cirrus.{yml,yaml,star}", "appveyor.yml", ".appveyor.yml",
+	".semaphore", ".teamcity", ".tekton", ".harness", ".builds", ".build.yml", ".taskcluster.yml", ".zuul.yaml", "zuul.yaml", ".zuul.d", "zuul.d",
+	"**/cloudbuild*.{yml,yaml,json}", "**/buildspec*.{yml,yaml}", "codemagic.yaml", "bitrise.yml", "codefresh.yml", "bamboo-specs",
+}
+
 func (x *execution) protected() []string {
-	return slices.Concat(alwaysProtected, x.Config.Protect, x.Config.Copy)
+	return slices.Concat(alwaysProtected, ciDefinitions, x.Config.Protect, x.Config.Copy)
+}
+
+// opens reports whether a task's files name a protected path. Only a pattern that is
+// itself protected does: .github/workflows/ci.yml does, and ** does not.
+func opens(files, protected []string, path string) bool {
+	return slices.ContainsFunc(files, func(pattern string) bool {
+		return glob.Match([]string{pattern}, path) && glob.Match(protected, pattern)
+	})
 }
 
 // Protects reports whether a pattern in Writes.Files would open a protected path.
