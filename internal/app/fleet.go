@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/tewake/tewake/internal/config"
@@ -97,11 +98,17 @@ func (a *App) dismiss(ctx context.Context, r *journal.Run) error {
 	if err != nil || s.Config.Fleet == (config.Fleet{}) {
 		return err
 	}
-	c, err := a.coordinator(ctx, r, s.Config.Fleet, a.Progress)
+	var showing sync.Mutex // calls are stopped side by side
+	c, err := a.coordinator(ctx, r, s.Config.Fleet, func(event journal.Event) {
+		showing.Lock()
+		defer showing.Unlock()
+		r.Add(event)
+		a.Progress(event)
+	})
 	if err != nil {
 		return err
 	}
-	return errors.Join(withdraw(ctx, c, r), c.Close())
+	return errors.Join(withdraw(ctx, c, r), r.Write(), c.Close())
 }
 
 // withdraw leaves workers their workspaces, and so their conversations, while the

@@ -24,6 +24,8 @@ const maxLosses = 5
 type call struct {
 	Order  order
 	Worker string
+	// Step and Commit are those of its turn. They are empty for a check.
+	Step, Commit string
 	// Lapses counts its activities that timed out.
 	Lapses int
 }
@@ -107,6 +109,9 @@ func (c *Coordinator) try(ctx context.Context, p packing[request], n need, hear 
 		c.roster.resume(made.Worker, n)
 	} else {
 		made = call{}
+		if req != nil {
+			made.Step, made.Commit = req.Step, req.Commit
+		}
 		if made.Worker, err = c.roster.take(ctx, n); err != nil {
 			return got, "", err
 		}
@@ -132,7 +137,7 @@ func (c *Coordinator) try(ctx context.Context, p packing[request], n need, hear 
 		got, err = c.collect(context.WithoutCancel(ctx), made, done, req != nil)
 	}
 	if got.Stopped {
-		err = lost{errStopped}
+		err = cmp.Or[error](c.keep(context.WithoutCancel(ctx), p.document.step(), got.Edits), lost{errStopped})
 	}
 	if _, over := errors.AsType[lost](err); err != nil && !over {
 		return got, "", err // the note stays: the call may yet have a result

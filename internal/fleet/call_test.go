@@ -1,8 +1,10 @@
 package fleet
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -140,6 +142,24 @@ func TestNoRefOutlastsARun(t *testing.T) {
 	r.must(err)
 	if s.withdraw(late.Order); refs() != "" {
 		t.Errorf("a late reply left %s", refs())
+	}
+}
+
+func TestATurnThatEndedUnheardIsKept(t *testing.T) {
+	r := newRig(t)
+	r.worker("one")
+	commit := r.turn(r.coordinator()).Commit
+	r.must(r.options.Repo.Unpin(t.Context(), r.options.Run)) // as if the process had been killed before it heard
+
+	// While the edits cannot be kept, the reply that has them stays on the remote.
+	r.user.Git("update-ref", "refs/tewake/"+r.options.Run, r.commit)
+	if err := r.coordinator().Dismiss(t.Context()); !errors.Is(err, errNotKept) || r.remote.Git("for-each-ref") == "" {
+		t.Fatalf("with a ref in the way of the pin: %v", err)
+	}
+	r.user.Git("update-ref", "-d", "refs/tewake/"+r.options.Run)
+	_ = r.coordinator().Dismiss(t.Context()) // the scripted server takes no cancellation
+	if pins, err := r.options.Repo.Pins(t.Context(), r.options.Run); err != nil || !slices.Contains(pins, commit) {
+		t.Errorf("the run has pinned %v (%v), want %s", pins, err, commit)
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"go.temporal.io/sdk/client"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/text"
@@ -32,7 +31,7 @@ type Options struct {
 	CallDir string
 	// Stored reports whether a later process will find the outcome of a turn in the journal.
 	Stored func(step, commit string) bool
-	// Warn is told of what went wrong and was got round.
+	// Warn is told of what went wrong and was got round, and of edits that are kept.
 	Warn func(step, line string)
 }
 
@@ -146,29 +145,38 @@ func (c *Coordinator) Close() error {
 	return err
 }
 
-// Recall stops the calls that a killed process left. Their results and workspaces
-// stay, for a run that may go on.
+// Recall stops the calls that a killed process left, and keeps the edits of their turns.
+// Their results and workspaces stay, for a run that may go on.
 func (c *Coordinator) Recall(ctx context.Context) error {
 	notes, _ := os.ReadDir(c.CallDir) // there may be none
-	var recalls errgroup.Group
-	for _, entry := range notes {
+	var recalls sync.WaitGroup
+	failures := make([]error, len(notes))
+	for i, entry := range notes {
 		note := filepath.Join(c.CallDir, entry.Name())
 		if left, ok := readCall(note); ok && c.answered[note] == (answer{}) {
-			recalls.Go(func() error {
-				if _, err := c.recall(ctx, left); err != nil {
-					return fmt.Errorf("stop the run's work on the worker %s: %w", left.Worker, err)
+			recalls.Go(func() {
+				done, err := c.recall(ctx, left)
+				if err != nil {
+					err = fmt.Errorf("stop the run's work on the worker %s: %w", left.Worker, err)
 				}
-				return nil
+				if keeping := c.keepEditsOf(ctx, left, done); keeping != nil {
+					err = errors.Join(err, fmt.Errorf("%w: %w", errNotKept, keeping))
+				}
+				failures[i] = err
 			})
 		}
 	}
-	return recalls.Wait()
+	recalls.Wait()
+	return errors.Join(failures...)
 }
 
 // Dismiss is Recall for a run that has ended. It also frees the run's workspaces, and
 // deletes its refs on the remote. After an error CallDir stays, and it can be done again.
 func (c *Coordinator) Dismiss(ctx context.Context) error {
 	unstopped := c.Recall(ctx)
+	if errors.Is(unstopped, errNotKept) {
+		return unstopped
+	}
 	_ = c.Release("") // which never fails
 	names, err := c.Repo.Sent(ctx, c.Remote, c.Scope)
 	if c.litter = nil; err == nil {

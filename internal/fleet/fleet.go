@@ -111,6 +111,8 @@ type reply struct {
 	Portable bool
 	// Stopped says that the work was cancelled before its end.
 	Stopped bool
+	// Edits is a commit with the files of a turn that was stopped, if it had changed any.
+	Edits string `json:",omitempty"`
 	// LogDir is where the paths of logs in the results point to.
 	LogDir string
 }

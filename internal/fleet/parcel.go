@@ -81,7 +81,16 @@ func addFile(archive *tar.Writer, name, source string) error {
 
 // unwrap returns a parcel's document, and writes its files below dir, which no
 // name can leave. flag is os.O_APPEND or os.O_TRUNC.
-func unwrap[T request | reply](ctx context.Context, repo *git.Repo, parcel, dir string, flag int) (document T, err error) {
+func unwrap[T request | reply](ctx context.Context, repo *git.Repo, parcel, dir string, flag int) (T, error) {
+	return read[T](ctx, repo, parcel, func(files *tar.Reader) error { return extract(files, dir, flag) })
+}
+
+// readDocument returns a parcel's document, and leaves its files in it.
+func readDocument[T request | reply](ctx context.Context, repo *git.Repo, parcel string) (T, error) {
+	return read[T](ctx, repo, parcel, func(*tar.Reader) error { return nil })
+}
+
+func read[T request | reply](ctx context.Context, repo *git.Repo, parcel string, take func(files *tar.Reader) error) (document T, err error) {
 	content, w := io.Pipe()
 	defer content.Close() //nolint:errcheck // always nil
 	go func() { w.CloseWithError(repo.Unwrap(ctx, w, parcel)) }()
@@ -90,7 +99,7 @@ func unwrap[T request | reply](ctx context.Context, repo *git.Repo, parcel, dir 
 		err = json.NewDecoder(archive).Decode(&document)
 	}
 	if err == nil {
-		err = extract(archive, dir, flag)
+		err = take(archive)
 	}
 	if err != nil {
 		return document, fmt.Errorf("open the parcel %s: %w", git.Short(parcel), err)

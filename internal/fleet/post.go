@@ -33,16 +33,26 @@ func (c *Coordinator) salvage(ctx context.Context, o order) (done receipt, ok bo
 	return done, done.Parcel != ""
 }
 
-// collect returns a receipt's reply. The error is lost if the parcel is nowhere.
+// fetch brings a receipt's parcel here. The error is lost if the parcel is nowhere.
+func (c *Coordinator) fetch(ctx context.Context, made call, done receipt) error {
+	err := persist(ctx, func() error { return c.Repo.Collect(ctx, c.Remote, c.Scope, made.Order.out()) })
+	if err == nil {
+		return nil
+	}
+	// An earlier process may have collected and discarded it.
+	if here, _ := c.Repo.Resolve(ctx, done.Parcel); here != "" {
+		return nil
+	}
+	if names, err := c.Repo.Sent(ctx, c.Remote, c.Scope); err == nil && !slices.Contains(names, made.Order.out()) {
+		return lost{errors.New("its result is not on the remote")}
+	}
+	return fmt.Errorf("fetch the result of the worker %s: %w", made.Worker, err)
+}
+
+// collect returns a receipt's reply, and takes its logs. Its errors are those of fetch.
 func (c *Coordinator) collect(ctx context.Context, made call, done receipt, isTurn bool) (reply, error) {
-	if err := persist(ctx, func() error { return c.Repo.Collect(ctx, c.Remote, c.Scope, made.Order.out()) }); err != nil {
-		// An earlier process may have collected and discarded it.
-		if here, _ := c.Repo.Resolve(ctx, done.Parcel); here == "" {
-			if names, err := c.Repo.Sent(ctx, c.Remote, c.Scope); err == nil && !slices.Contains(names, made.Order.out()) {
-				return reply{}, lost{errors.New("its result is not on the remote")}
-			}
-			return reply{}, fmt.Errorf("fetch the result of the worker %s: %w", made.Worker, err)
-		}
+	if err := c.fetch(ctx, made, done); err != nil {
+		return reply{}, err
 	}
 	flag := os.O_TRUNC
 	if isTurn { // a transcript holds every try

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -61,7 +62,10 @@ func (s *shop) work(ctx context.Context, o order, pulse *pulse) (receipt, error)
 	if p.document.Stopped = err != nil; err != nil && !errors.Is(context.Cause(ctx), errRecalled) {
 		return receipt{}, err
 	}
-	if commit := p.document.Turn.Commit; commit != "" {
+	if p.document.Stopped && req.Turn != nil {
+		p.document.Edits = s.editsOf(context.WithoutCancel(ctx), req, p.document.Progress.Workspace)
+	}
+	if commit := cmp.Or(p.document.Edits, p.document.Turn.Commit); commit != "" {
 		p.commits = []string{commit}
 	}
 	done, err := s.answer(ctx, o, p)
@@ -69,6 +73,22 @@ func (s *shop) work(ctx context.Context, o order, pulse *pulse) (receipt, error)
 		s.say(journal.Info, req.step(), "ended")
 	}
 	return done, err
+}
+
+// editsOf returns a commit with what a stopped turn has written in its workspace, or "".
+// The workspace is freed if the run is cancelled, and the worker cannot tell whether it is.
+func (s *shop) editsOf(ctx context.Context, req request, workspace string) string {
+	if workspace == "" {
+		return ""
+	}
+	snap, err := s.pool.Open(workspace).Snapshot(ctx, req.Run+" "+req.step()+", when stopped")
+	if err != nil {
+		s.say(journal.Bad, req.step(), "its edits cannot be kept: %s", s.Masker.String(err.Error()))
+	}
+	if len(snap.Changes) == 0 {
+		return ""
+	}
+	return snap.Commit
 }
 
 // fetchSubmodules reports whether the clone has all of commit's. Those that it
