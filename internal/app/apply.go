@@ -97,7 +97,11 @@ func (a *App) apply(ctx context.Context, r *journal.Run) (Applied, error) {
 	if err != nil {
 		return Applied{}, err
 	}
-	done, err := a.repo.Apply(ctx, origin, head, earlier...)
+	work, err := a.withLeftOut(ctx, r, head)
+	if err != nil {
+		return Applied{}, err
+	}
+	done, err := a.repo.Apply(ctx, origin, work, earlier...)
 	if err == nil && len(done.Conflicts) == 0 {
 		err = r.Write(journal.Step{Key: applyCommand, Input: head, Kind: journal.ApplyStep, Finished: time.Now()})
 	}

@@ -39,6 +39,16 @@ func (a *App) origin(ctx context.Context, r *journal.Run) (string, error) {
 	return cmp.Or(commit, r.Base), err
 }
 
+// withLeftOut returns head with the user's uncommitted files that shipping took off the
+// run's branch, so that applying it does not delete them.
+func (a *App) withLeftOut(ctx context.Context, r *journal.Run, head string) (string, error) {
+	d, err := r.Delivery()
+	if err != nil {
+		return "", err
+	}
+	return a.repo.Restore(ctx, head, r.Base, d.LeftOut)
+}
+
 // bare reports whether a run's branch has none of the run's own work. What sync merged in is none.
 func (a *App) bare(ctx context.Context, r *journal.Run) (bool, error) {
 	head, err := a.head(ctx, r)

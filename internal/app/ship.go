@@ -69,9 +69,13 @@ func (j *Job) readyToDeliver(ctx context.Context) (err error) {
 
 func (j *Job) releaseRequest() release.Request {
 	req := j.request
+	given := req.Tasks
+	if j.run.Workflow == planCommand { // a model wrote them
+		given = nil
+	}
 	return release.Request{
 		Options: req.Release, From: req.From, Title: text.Line(j.run.Title, 120), Text: req.Text,
 		Plan: cmp.Or(j.document, req.PlanText), PlanFile: req.PlanFile, Language: j.cast.cfg.Language,
-		Closes: req.Issue, Implements: req.Implements, Tasks: j.tasks,
+		Closes: req.Issue, Implements: req.Implements, Tasks: j.tasks, GivenTasks: given, Documents: req.Documents.Files,
 	}
 }

@@ -16,6 +16,13 @@ import (
 // Base returns the commit that the run started from.
 func (s *Scope) Base() string { return s.x.Run.Base }
 
+// EmptyRoot returns the commit that stands in for HEAD in a repository that has none.
+func (s *Scope) EmptyRoot() string {
+	commit, err := s.x.Repo.EmptyRoot(s.x.ctx)
+	s.must(err)
+	return commit
+}
+
 // Files returns the files of a commit.
 func (s *Scope) Files(commit string) fs.FS {
 	files, err := s.x.Repo.Files(s.x.ctx, commit)

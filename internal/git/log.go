@@ -28,17 +28,22 @@ func (s Span) args() ([]string, error) {
 }
 
 // Log returns the newest commits of a span, at most that many, merges aside.
-func (r *Repo) Log(ctx context.Context, span Span, most int) (entries []Entry, err error) {
+func (r *Repo) Log(ctx context.Context, span Span, most int) ([]Entry, error) {
 	args, err := span.args()
 	if err != nil {
 		return nil, err
 	}
 	out, err := r.git(ctx, append([]string{"rev-list", "--no-merges", "--no-commit-header", "--encoding=UTF-8", "--format=%H %s", "--max-count=" + strconv.Itoa(most)}, args...)...)
+	return entriesOf(out), err
+}
+
+// entriesOf reads lines in the format "%H %s".
+func entriesOf(out string) (entries []Entry) {
 	for _, line := range lines(out) {
 		commit, subject, _ := strings.Cut(line, " ")
 		entries = append(entries, Entry{commit, subject})
 	}
-	return entries, err
+	return entries
 }
 
 // Patches streams what each commit of a span changes: for a merge, beyond what

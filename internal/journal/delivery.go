@@ -28,6 +28,22 @@ type Delivery struct {
 	CI   CIState    `json:"ci,omitempty"` // on Pushed
 	// HadCI says that CI has reported on some commit, so that silence is no answer.
 	HadCI bool `json:"had_ci,omitempty"`
+	// LeftOut holds the user's uncommitted files that were taken off the run's branch.
+	LeftOut []string `json:"left_out,omitempty"`
+	Consent Consent  `json:"consent,omitzero"`
+}
+
+// Consent is what the user has decided about a run's pushes. It holds for all later ones.
+type Consent struct {
+	// Branch may be moved although tewake did not make it.
+	Branch string `json:"branch,omitempty"`
+	// Commits may be published with their history, and so may the uncommitted Files.
+	Commits []string `json:"commits,omitempty"`
+	Files   []string `json:"files,omitempty"`
+	// Withheld holds the untracked files that must not be published.
+	Withheld []string `json:"withheld,omitempty"`
+	// Protected holds, for a protected path, the commit in which the user accepted its content.
+	Protected map[string]string `json:"protected,omitempty"`
 }
 
 // Merged is the head of a remote's branch, as it was merged.

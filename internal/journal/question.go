@@ -21,6 +21,7 @@ const (
 	AgentFailure QuestionKind = "agent_failed"
 	GateFailure  QuestionKind = "gate_failed"
 	Secret       QuestionKind = "secret"
+	Push         QuestionKind = "push"
 	SlowCI       QuestionKind = "ci_timeout"
 	Dispute      QuestionKind = "dispute" // between members, or with feedback
 	Reply        QuestionKind = "reply"

@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"syscall"
 	"time"
@@ -77,6 +78,46 @@ func (r *Remote) Send(ctx context.Context, branch, commit string) (sent bool, er
 		}
 	}
 	return false, r.explain(ctx, "push "+branch+" to "+r.Push.Name, pushErr)
+}
+
+// Create is Send for a branch that must be new. It reports false if someone else
+// has made one of that name, and then changes nothing.
+func (r *Remote) Create(ctx context.Context, branch, commit string) (sent bool, err error) {
+	head, err := r.Head(ctx, r.Push.Name, branch)
+	if err != nil {
+		return false, err
+	}
+	if head != "" {
+		return r.Repo.IsAncestor(ctx, commit, head) // an earlier try may have made it
+	}
+	return r.Send(ctx, branch, commit)
+}
+
+// Unpublished returns the commits that tips reach and that are on no branch of the
+// remotes, newest first. known holds commits that are, which may spare the connection.
+func (r *Remote) Unpublished(ctx context.Context, tips []string, known ...string) ([]git.Entry, error) {
+	commits, err := r.Repo.Unpublished(ctx, tips, known)
+	if err != nil || len(commits) == 0 {
+		return nil, err
+	}
+	fetched, err := r.Repo.Fetched(ctx)
+	if err != nil {
+		return nil, err
+	}
+	published := slices.Clone(known)
+	for _, remote := range slices.Compact([]string{r.Push.Name, r.Base.Name}) {
+		heads, err := r.list(ctx, remote)
+		if err != nil {
+			return nil, err
+		}
+		for branch, head := range heads.Branches {
+			// A head that is not known may not be here. Its branch then counts as far as it was fetched.
+			if !slices.Contains(known, head) {
+				published = append(published, head, fetched[remote+"/"+branch])
+			}
+		}
+	}
+	return r.Repo.Unpublished(ctx, tips, published)
 }
 
 func (r *Remote) list(ctx context.Context, remote string) (git.RemoteHeads, error) {

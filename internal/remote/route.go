@@ -23,16 +23,17 @@ type Route struct {
 // Wish is what is asked of a route. Any name may be empty.
 type Wish struct {
 	Base, Branch string // as the user gave them
-	// LastBase is that of the run's pull request, and Likely the branch that the work
-	// goes to unless it is a trunk.
-	LastBase, Likely string
+	// LastBase is that of the run's pull request, and LastBranch the branch that its
+	// work already goes to.
+	LastBase, LastBranch string
+	// From is where the user's checkout stood when the run began.
+	From git.Position
 }
 
 // Route finds where work goes. A branch that has an open pull request keeps its
 // base: merging another in could not be undone.
 func (r *Remote) Route(ctx context.Context, w Wish) (Route, error) {
-	base, branch := cmp.Or(w.Base, w.LastBase), w.Branch
-	route := Route{Remote: r.Push.Name, BaseRemote: r.Base.Name, Base: base, NoForge: r.NoForge}
+	route := Route{Remote: r.Push.Name, BaseRemote: r.Base.Name, Base: cmp.Or(w.Base, w.LastBase), NoForge: r.NoForge}
 	if route.Remote == "" {
 		return Route{NoForge: "the repository has no remote"}, nil
 	}
@@ -40,48 +41,77 @@ func (r *Remote) Route(ctx context.Context, w Wish) (Route, error) {
 	if err != nil {
 		return route, err
 	}
-	if likely := cmp.Or(branch, w.Likely); r.Forge != nil && likely != "" && likely != heads.Default && likely != w.Base {
-		pull, err := r.Forge.FindPull(ctx, likely)
+	target := cmp.Or(w.Branch, w.LastBranch)
+	if r.Forge != nil && target != "" && target != heads.Default && target != w.Base {
+		pull, err := r.Forge.FindPull(ctx, target)
 		switch {
 		case err != nil:
 			return route, err
 		case pull.State != forge.Open:
 		case w.Base != "" && w.Base != pull.Base:
-			return route, refusal("the pull request of %s is for %s; change its base on the forge first, or give another --branch: %s", likely, pull.Base, pull.URL)
+			return route, refusal("the pull request of %s is for %s; change its base on the forge first, or give another --branch: %s", target, pull.Base, pull.URL)
 		default:
-			base, route.Base = pull.Base, pull.Base
+			route.Base = pull.Base
 		}
 	}
+	if route.Base == "" {
+		tracked, err := r.Repo.Tracked(ctx, w.From.Branch)
+		if err != nil {
+			return route, err
+		}
+		route.Base = baseFor(w.From, tracked, target, heads)
+	}
 	switch {
-	case base == "" && heads.Default == "":
+	case route.Base == "":
 		route.NoForge = r.Base.Name + " has no default branch; name one with --base"
-	case base == "":
-		route.Base = heads.Default
-	case heads.Branches[base] == "":
-		return route, refusal("%s has no branch %s; give another --base", r.Base.Name, base)
+	case heads.Branches[route.Base] == "":
+		return route, refusal("%s has no branch %s; give another --base", r.Base.Name, route.Base)
 	}
 	route.Trunks = []string{route.Base, heads.Default}
-	if branch != "" && slices.Contains(route.Trunks, branch) {
-		return route, refusal("tewake does not push to %s, which pull requests are merged into; give another --branch", branch)
+	if w.Branch != "" && slices.Contains(route.Trunks, w.Branch) {
+		return route, refusal("tewake does not push to %s, which pull requests are merged into; give another --branch", w.Branch)
 	}
 	return route, nil
 }
 
-// FreeBranch returns the first of names that is a branch neither here nor on the
-// remote, or else the last.
+// baseFor returns the remote's branch that a run began on: the one of the same name,
+// the one that it tracks, or the only one at its commit. Failing those, it returns the
+// default branch. target is the branch that gets the work, and so cannot be its base.
+func baseFor(from git.Position, tracked, target string, heads git.RemoteHeads) string {
+	for _, name := range []string{from.Branch, tracked} {
+		if name != target && heads.Branches[name] != "" {
+			return name
+		}
+	}
+	var atCommit []string
+	for name, commit := range heads.Branches {
+		if commit == from.Commit {
+			atCommit = append(atCommit, name)
+		}
+	}
+	if len(atCommit) == 1 && atCommit[0] != target {
+		return atCommit[0]
+	}
+	return heads.Default
+}
+
+// FreeBranch returns the first of names that is a branch neither here nor on the remote.
 func (r *Remote) FreeBranch(ctx context.Context, names ...string) (string, error) {
 	var heads git.RemoteHeads
 	taken, err := r.Repo.Branches(ctx, "")
 	if err == nil && r.Push.Name != "" {
 		heads, err = r.list(ctx, r.Push.Name)
 	}
+	if err != nil {
+		return "", err
+	}
 	for name := range heads.Branches {
 		taken = append(taken, name)
 	}
 	for _, name := range names {
 		if !slices.ContainsFunc(taken, func(other string) bool { return git.Clash(name, other) }) {
-			return name, err
+			return name, nil
 		}
 	}
-	return names[len(names)-1], err
+	return "", refusal("%s and the names like it are taken; give a --branch", names[0])
 }

@@ -1,7 +1,6 @@
 package release
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +15,52 @@ import (
 )
 
 // The release's branch, here and on the remote.
+
+// chooseBranch settles the branch if the user has named one, or if the delivery has one
+// that may be kept. inUse says that work has gone to that one, or that the user named it.
+func (r *Release) chooseBranch(inUse bool) {
+	named, began := r.Options.Branch, r.Request.From.Branch
+	isTrunk := r.Branch != "" && slices.Contains(r.Route.Trunks, r.Branch)
+	isUsers := r.OwnBranch && r.continues() && !inUse && named == ""
+	switch {
+	case named != "" && named != r.Branch, isTrunk, isUsers:
+		r.Delivery = journal.Delivery{
+			Remote: r.Remote, Branch: named, Commit: r.Commit, Merged: r.Merged, Origin: r.Origin, LeftOut: r.LeftOut, Consent: r.Consent,
+		}
+	case !r.OwnBranch && r.Branch == "" && r.Route.Base != "" && !slices.Contains(r.Route.Trunks, began) && !strings.HasPrefix(began, "tewake/"):
+		r.Branch = began
+	}
+	if named != "" {
+		r.Consent.Branch = named
+	}
+}
+
+// mayMove reports whether the user has named the branch, or agreed that it be moved.
+func (r *Release) mayMove() bool { return r.Branch == r.Options.Branch || r.Branch == r.Consent.Branch }
+
+// creates reports whether the next push is to make a branch that tewake has named.
+func (r *Release) creates() bool {
+	return r.Pushed == "" && !r.mayMove() && !r.continues()
+}
+
+// yieldName gives the release another branch if someone else has made one of its name
+// on the remote, before its first push.
+func (r *Release) yieldName(s *engine.Scope) {
+	if r.BranchHead == "" || !r.creates() {
+		return
+	}
+	pushedBeforeCrash := r.Begun(s) && engine.Git(s, "own-branch", r.BranchHead, func(ctx context.Context, repo *git.Repo) (bool, error) {
+		return repo.IsAncestor(ctx, r.Commit, r.BranchHead)
+	})
+	if pushedBeforeCrash {
+		return
+	}
+	taken := r.Branch
+	kind, _, _ := strings.Cut(taken, "/")
+	r.Branch, r.BranchHead, r.Local = "", "", ""
+	r.name(s, Commits{Type: kind})
+	s.Say(journal.Warn, "someone else has made %s/%s; shipping on %s", r.Remote, taken, r.Branch)
+}
 
 // name gives the release a branch that nobody has, unless it has one.
 func (r *Release) name(s *engine.Scope, words Commits) {
@@ -78,33 +123,31 @@ func (r *Release) keep(s *engine.Scope, tip, parent string) {
 
 // push reports false if someone else has pushed first.
 func (r *Release) push(s *engine.Scope) bool {
-	from := r.Request.From.Commit
-	for _, m := range r.Merged {
-		if m.Local && m.Name == r.Request.From.Branch {
-			from = m.Commit
+	commits, files := r.unpublished(s, r.usersTips()), r.uncommittedAlong(s)
+	first := r.Pushed == ""
+	sent := engine.Reach(s, "push", r.Commit, func(ctx context.Context, far *remote.Remote) (bool, error) {
+		if r.creates() {
+			return far.Create(ctx, r.Branch, r.Commit)
 		}
-	}
-	if r.Pushed == "" && from != "" && r.Route.Base != "" {
-		along := engine.Git(s, "along", from, func(ctx context.Context, repo *git.Repo) ([]git.Entry, error) {
-			return repo.Log(ctx, git.Span{Tip: from, Not: []string{r.BaseHead, r.BranchHead}}, 1000)
-		})
-		var names []string
-		for _, c := range along {
-			names = append(names, c.String())
-		}
-		if len(along) > 0 {
-			s.Remark("%s of yours, not pushed before, went along: %s", text.Count(len(along), "commit"), text.Some(names))
-		}
-		if dirty := s.Changed(cmp.Or(r.Request.From.Commit, s.Base()), s.Base()); len(dirty) > 0 {
-			s.Remark("the uncommitted files that the run began with went along: %s", text.Some(dirty))
-		}
-	}
-	if !engine.Reach(s, "push", r.Commit, func(ctx context.Context, far *remote.Remote) (bool, error) { return far.Send(ctx, r.Branch, r.Commit) }) {
+		return far.Send(ctx, r.Branch, r.Commit)
+	})
+	if !sent {
 		s.Say(journal.Warn, "someone has pushed to %s meanwhile", r.Branch)
 		return false
 	}
 	r.Pushed, r.BranchHead, r.CI = r.Commit, r.Commit, ""
 	r.Record(s)
 	s.Say(journal.Good, "pushed %s to %s/%s", git.Short(r.Commit), r.Remote, r.Branch)
+	if len(commits) > 0 {
+		s.Remark("%s of yours, not pushed before, went along: %s", text.Count(len(commits), "commit"), text.Some(namesOf(commits)))
+	}
+	if first && len(files) > 0 {
+		s.Remark("the uncommitted files that the run began with went along: %s", text.Some(files))
+	}
 	return true
+}
+
+// uncommittedAlong returns the user's uncommitted files that are part of the release.
+func (r *Release) uncommittedAlong(s *engine.Scope) []string {
+	return without(s.Changed(r.start(s), s.Base()), r.LeftOut)
 }

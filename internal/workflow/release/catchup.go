@@ -59,6 +59,7 @@ func (r *Release) CatchUp(s *engine.Scope, withBase bool, mend steps.Mender) (al
 		return f, err
 	})
 	r.BranchHead, r.BaseHead, r.Route.Base = heads.Branch, heads.Base, heads.BaseName
+	r.yieldName(s)
 
 	switch name := r.Remote + "/" + r.Branch; {
 	case r.BranchHead == "":
@@ -137,7 +138,11 @@ type line struct {
 
 // line needs no merge commit where the release has none of its own yet.
 func (r *Release) line(s *engine.Scope, head string) line {
-	return engine.Git(s, "line", head, func(ctx context.Context, repo *git.Repo) (line, error) {
+	input := head
+	if len(r.Consent.Withheld) > 0 { // a line from before that choice may have the files
+		input += " without withheld files"
+	}
+	return engine.Git(s, "line", input, func(ctx context.Context, repo *git.Repo) (line, error) {
 		l := line{Parent: r.Commit, Tip: r.Commit}
 		for _, m := range r.Merged {
 			joined, err := repo.Join(ctx, l.Tip, m.Commit, head)

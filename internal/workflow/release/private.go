@@ -1,6 +1,7 @@
 package release
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -17,32 +18,74 @@ import (
 
 var runFoldersAndPlans = []string{".orchestrator/[0-9][0-9][0-9][0-9]-*", ".claude_work", ".claude/team-plan-output", ".claude/plans"}
 
-// private returns the paths that differ between two commits and are never committed.
-func (r *Release) private(s *engine.Scope, from, to string) []string {
-	return engine.Do(s, "private", func(*engine.Scope) []string {
-		patterns := slices.Concat(runFoldersAndPlans, s.Private())
-		return slices.DeleteFunc(s.Changed(from, to), func(path string) bool {
-			return !glob.Match(patterns, path) && !toolchain.IsEnvFile(path) && path != r.Request.PlanFile
-		})
-	})
+// isPrivate reports whether a path is never committed. That depends on the
+// configuration, so it is for use inside a step.
+func (r *Release) isPrivate(s *engine.Scope, path string) bool {
+	return glob.Match(slices.Concat(runFoldersAndPlans, s.Private()), path) || toolchain.IsEnvFile(path) || path == r.Request.PlanFile
 }
 
-// LeaveOut takes run folders, plans, copied files and .env off the run's branch,
-// so that what is checked there is what will be shipped. It returns the head.
+// private returns the paths that differ between two commits and must not be committed:
+// those that never are, and the files that the user withholds with any copies of them.
+func (r *Release) private(s *engine.Scope, from, to string) []string {
+	paths := engine.Do(s, "private", func(*engine.Scope) []string {
+		return slices.DeleteFunc(s.Changed(from, to), func(path string) bool { return !r.isPrivate(s, path) })
+	})
+	withheld := r.Consent.Withheld
+	if len(withheld) == 0 {
+		return paths
+	}
+	copies := engine.Git(s, "copies", from+to, func(ctx context.Context, repo *git.Repo) ([]string, error) {
+		return repo.Copies(ctx, from, to, s.Base(), withheld)
+	})
+	return text.Union(paths, among(s.Changed(from, to), withheld), copies)
+}
+
+// LeaveOut asks about all that is shipped only with the user's consent. It then takes
+// off the run's branch what they refuse, with run folders, plans, copied files and
+// .env, so that what is checked there is what will be shipped. It returns the head.
 func (r *Release) LeaveOut(s *engine.Scope, mend steps.Mender) string {
 	head := s.Head()
+	r.askToPush(s, head)
+	refused := r.askAboutProtected(s, head)
 	public := r.line(s, head).Tip
-	paths := r.private(s, public, head)
+	private := r.private(s, public, head)
+	paths := text.Union(private, refused)
 	if len(paths) == 0 {
 		return head
 	}
-	s.Remark("left out, as files that are never committed: %s", text.Some(paths))
+	if len(private) > 0 {
+		s.Remark("left out, as private files: %s", text.Some(private))
+	}
+	r.noteLeftOut(s, public, paths)
 	c := steps.Begin(s, s.NewID("leave-out"), nil)
 	c.Message = steps.CommitMessage(s, "Leave out private files", "")
 	c.Commit = engine.Git(s, "restore", c.Commit, func(ctx context.Context, repo *git.Repo) (string, error) {
 		return s.Pin(repo.Restore(ctx, c.Commit, public, paths))
 	})
 	return c.Settle(s, mend).Head
+}
+
+// noteLeftOut records those of paths that the run began with uncommitted. Their removal
+// is none of the run's work: no diff may show their content, and apply must not delete them.
+func (r *Release) noteLeftOut(s *engine.Scope, public string, paths []string) {
+	own := among(s.Changed(r.start(s), s.Base()), paths)
+	if len(own) == 0 {
+		return
+	}
+	r.LeftOut = text.Union(r.LeftOut, own)
+	r.Origin = r.LessLeftOut(s, cmp.Or(r.Origin, s.Base()), public)
+	r.Record(s)
+}
+
+// LessLeftOut returns commit with the user's files that were left out as they are in
+// shipped, so that a diff between the two does not show them.
+func (r *Release) LessLeftOut(s *engine.Scope, commit, shipped string) string {
+	if len(r.LeftOut) == 0 {
+		return commit
+	}
+	return engine.Git(s, "less-left-out", commit+shipped, func(ctx context.Context, repo *git.Repo) (string, error) {
+		return s.Pin(repo.Restore(ctx, commit, shipped, r.LeftOut))
+	})
 }
 
 // screen asks about each likely secret that a push of head would publish. It

@@ -9,8 +9,6 @@ package release
 import (
 	"cmp"
 	"context"
-	"slices"
-	"strings"
 
 	"github.com/tewake/tewake/internal/engine"
 	"github.com/tewake/tewake/internal/git"
@@ -42,6 +40,10 @@ type Request struct {
 	Closes     int // an issue's number
 	// Unbuilt holds the titles of the plan's tasks that have not landed.
 	Unbuilt []string
+	// Documents holds the uncommitted files of the design, which ship with the work.
+	Documents []string
+	// GivenTasks holds the tasks of a plan that the user gave, as they gave them.
+	GivenTasks []planfile.Task
 }
 
 // Release is a run's way to its pull request. A standing team stores it as JSON.
@@ -49,6 +51,9 @@ type Release struct {
 	journal.Delivery
 	Options Options      `json:"options"`
 	Route   remote.Route `json:"route"`
+	// OwnBranch is false only in shipping that an earlier version began. That went to
+	// the branch that the run began on, and its stored steps are about that branch.
+	OwnBranch bool `json:"own_branch,omitempty"`
 	// BaseHead and BranchHead are where the remotes' branches were last seen.
 	BaseHead   string `json:"base_head,omitempty"`
 	BranchHead string `json:"branch_head,omitempty"`
@@ -64,26 +69,41 @@ type Release struct {
 // Local takes up the run's delivery for work that reaches no remote.
 func Local(s *engine.Scope, req Request) *Release {
 	r := &Release{Delivery: s.Delivery(), Request: req}
-	r.Commit = cmp.Or(r.Commit, req.From.Commit, s.Base())
+	r.Commit = cmp.Or(r.Commit, r.start(s))
 	return r
 }
 
 // Open takes up the run's delivery, or begins one.
 func Open(s *engine.Scope, req Request) *Release {
 	d := s.Delivery()
+	wish := remote.Wish{Base: req.Base, Branch: req.Branch, LastBase: d.Pull.Base, From: req.From}
+	if d.Pushed != "" || d.Consent.Branch == d.Branch {
+		wish.LastBranch = d.Branch
+	}
 	r := engine.Reach(s, "route", "", func(ctx context.Context, far *remote.Remote) (*Release, error) {
-		route, err := far.Route(ctx, remote.Wish{Base: req.Base, Branch: req.Branch, LastBase: d.Pull.Base, Likely: cmp.Or(d.Branch, req.From.Branch)})
-		return &Release{Options: req.Options, Route: route}, err
+		route, err := far.Route(ctx, wish)
+		return &Release{Options: req.Options, Route: route, OwnBranch: true}, err
 	})
 	r.Request, r.Delivery = req, d
-	r.Remote, r.Commit = r.Route.Remote, cmp.Or(d.Commit, req.From.Commit, s.Base())
-	switch own := req.From.Branch; {
-	case r.Options.Branch != "" && r.Options.Branch != d.Branch, d.Branch != "" && slices.Contains(r.Route.Trunks, d.Branch):
-		r.Delivery = journal.Delivery{Remote: r.Remote, Branch: r.Options.Branch, Commit: r.Commit, Merged: d.Merged, Origin: d.Origin}
-	case d.Branch == "" && r.Route.Base != "" && !slices.Contains(r.Route.Trunks, own) && !strings.HasPrefix(own, "tewake/"):
-		r.Branch = own
+	r.Remote, r.Commit = r.Route.Remote, cmp.Or(d.Commit, r.start(s))
+	if d.Remote != r.Remote { // what the user allowed was for other readers
+		r.Consent = journal.Consent{Withheld: d.Consent.Withheld, Protected: d.Consent.Protected}
+	}
+	r.chooseBranch(wish.LastBranch != "")
+	if r.OwnBranch && r.Proposes() && r.Pull.Number == 0 {
+		s.Say(journal.Info, "the pull request will be for %s/%s", r.Route.BaseRemote, r.Route.Base)
 	}
 	return r
+}
+
+// start returns the user's commit that the release's history begins with. Unlike the
+// run's base, it has no uncommitted file.
+func (r *Release) start(s *engine.Scope) string {
+	from := r.Request.From
+	if from.Commit == "" && from.Branch != "" {
+		return s.EmptyRoot()
+	}
+	return cmp.Or(from.Commit, s.Base())
 }
 
 // Pushes reports whether the commits go to a remote.
@@ -94,7 +114,7 @@ func (r *Release) Proposes() bool { return r.Pushes() && !r.Options.NoPR && r.Ro
 
 // Begun reports whether there is any commit to show.
 func (r *Release) Begun(s *engine.Scope) bool {
-	return r.Pushed != "" || r.Local != "" || r.Commit != cmp.Or(r.Request.From.Commit, s.Base())
+	return r.Pushed != "" || r.Local != "" || r.Commit != r.start(s)
 }
 
 // continues reports whether the branch is the one that the user was working on.
@@ -120,7 +140,7 @@ func (r *Release) Report(s *engine.Scope) {
 	}
 	if r.Pushes() && r.continues() {
 		s.Say(journal.Info, "your %s is behind what was pushed; %s", r.Branch, r.howToCatchUp(s))
-		if r.Request.From.Commit != s.Base() {
+		if len(r.uncommittedAlong(s)) > 0 {
 			s.Say(journal.Info, "that brings the files that you had not committed too, so put yours aside first with `git stash -u`")
 		}
 	}

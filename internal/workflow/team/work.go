@@ -29,6 +29,7 @@ func (w *work) complete(s *engine.Scope) journal.TaskState {
 			w.catchUp(s)
 		}
 		head := w.Release.LeaveOut(s, w.mend)
+		w.from = w.Release.LessLeftOut(s, w.from, head)
 		var review steps.Review
 		var out released
 		engine.All(s,
