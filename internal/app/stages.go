@@ -104,6 +104,9 @@ func (j *Job) stage(ctx context.Context, executor *turn.Local, stage journal.Sta
 	}
 	if j.fleet != nil {
 		env.Executor, env.Fleet = workers{j.fleet, cfg.Agents}, j.fleet
+		if env.FleetPush, err = j.fleetPush(ctx, stage); err != nil {
+			return journal.Standing{State: journal.Failed, Message: fault.Explain(err)}
+		}
 	}
 	if a.Prompt != nil {
 		env.Prompt = func(ctx context.Context, q journal.Question) bool { return a.prompt(ctx, j.run, q) }

@@ -61,6 +61,7 @@ func Execute(ctx context.Context, env Env, workflow func(*Scope)) (_ journal.Sta
 	} else {
 		x.spawn(&Scope{x: x, ctx: x.ctx, key: env.Scope}, func(s *Scope) {
 			s.requireSandbox()
+			s.requireFleetPush()
 			workflow(s)
 			x.halt(journal.Standing{State: journal.Done})
 		}, nil)

@@ -37,6 +37,8 @@ type Env struct {
 	TestCommand string
 	// NoSandbox is nil unless the question no_sandbox must be asked.
 	NoSandbox *NoSandbox
+	// FleetPush is nil unless the question push must be asked for a fleet.
+	FleetPush *FleetPush
 
 	// Yes takes each question's default.
 	Yes bool

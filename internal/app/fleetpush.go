@@ -1,0 +1,118 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/tewake/tewake/internal/engine"
+	"github.com/tewake/tewake/internal/git"
+	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/text"
+	"github.com/tewake/tewake/internal/workflow/release"
+)
+
+// What a fleet's refs would publish of the user's own work.
+
+// fleetPush returns the question that must be answered before a stage sends anything
+// to a worker, or nil.
+func (j *Job) fleetPush(ctx context.Context, stage journal.Stage) (*engine.FleetPush, error) {
+	work, commits, err := j.usersWorkForFleet(ctx, stage)
+	if err != nil || work.Empty() {
+		return nil, err
+	}
+	list := work.List()
+	return &engine.FleetPush{
+		Text: fmt.Sprintf("The fleet's refs on %s would publish work that is not the run's, to all who can read that remote.\n%s\n"+
+			"approve sends it to the workers; abort stops. `tewake resume %d --local` works on this machine, and sends nothing.",
+			j.fleet.Remote, list, j.run.Number),
+		About: text.Digest(j.fleet.URL, list),
+		Allow: func() error {
+			var consents []journal.Entry
+			for _, commit := range commits {
+				consents = append(consents, j.fleetConsent(commit))
+			}
+			return j.run.Write(consents...)
+		},
+	}, nil
+}
+
+// fleetConsent is the record that a commit may go to the fleet's remote, with its history.
+func (j *Job) fleetConsent(commit string) journal.Step {
+	return journal.Step{Key: "fleet-consent", Input: text.Digest(j.fleet.URL, commit), Kind: journal.NoteStep, Finished: time.Now()}
+}
+
+// usersWorkForFleet returns the work that the user has not let go to the fleet yet, and
+// the commits by which it enters the run.
+func (j *Job) usersWorkForFleet(ctx context.Context, stage journal.Stage) (work release.UsersWork, commits []string, err error) {
+	repo, base := j.app.repo, j.run.Base
+	start := cmp.Or(j.request.From.Commit, base)
+	unborn := j.request.From.Commit == "" && j.request.From.Branch != ""
+	var tips []string
+	if !unborn {
+		tips = append(tips, start)
+	} else if start, err = repo.EmptyRoot(ctx); err != nil {
+		return work, nil, err
+	}
+	synced, err := j.syncedCommits(stage)
+	if err != nil {
+		return work, nil, err
+	}
+	tips = append(tips, synced...)
+
+	var allowed []string
+	for _, commit := range text.Union(tips, []string{base}) {
+		consent := j.fleetConsent(commit)
+		stored, err := j.run.Step(consent.Key, consent.Input)
+		if err != nil {
+			return work, nil, err
+		}
+		if stored.Finished.IsZero() {
+			commits = append(commits, commit)
+		} else {
+			allowed = append(allowed, commit)
+		}
+	}
+	if slices.Contains(commits, base) {
+		isDocument := func(path string) bool { return slices.Contains(j.request.Documents.Files, path) }
+		if work, err = release.Uncommitted(ctx, repo, start, base, isDocument); err != nil {
+			return work, nil, err
+		}
+	}
+	work.Commits, err = j.unpushed(ctx, tips, allowed)
+	return work, commits, err
+}
+
+// syncedCommits returns the user's commits that sync has merged, or will merge in stage.
+func (j *Job) syncedCommits(stage journal.Stage) (commits []string, err error) {
+	d, err := j.run.Delivery()
+	for _, merged := range d.Merged {
+		if merged.Local {
+			commits = append(commits, merged.Commit)
+		}
+	}
+	if stage.Command == syncCommand {
+		commits = append(commits, j.request.Sync.Commit)
+	}
+	return commits, err
+}
+
+// unpushed returns the commits that tips reach and allowed does not, and that are on no
+// remote's branch. Any remote counts, since a fleet may have one that holds only its refs.
+func (j *Job) unpushed(ctx context.Context, tips, allowed []string) ([]git.Entry, error) {
+	repo := j.app.repo
+	fetched, err := repo.Fetched(ctx)
+	if err != nil {
+		return nil, err
+	}
+	published := slices.AppendSeq(slices.Clone(allowed), maps.Values(fetched))
+	commits, err := repo.Unpublished(ctx, tips, published)
+	if err != nil || len(commits) == 0 {
+		return nil, err
+	}
+	heads, _ := repo.ListRemote(ctx, j.fleet.Remote) // without an answer, the user is asked about them all
+	return repo.Unpublished(ctx, tips, slices.AppendSeq(published, maps.Values(heads.Branches)))
+}
