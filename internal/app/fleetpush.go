@@ -25,6 +25,13 @@ func (j *Job) fleetPush(ctx context.Context, stage journal.Stage) (*engine.Fleet
 		return nil, err
 	}
 	list := work.List()
+	secrets, err := j.secretsIn(ctx, commits)
+	if err != nil {
+		return nil, err
+	}
+	if len(secrets) > 0 {
+		list += "\nIt seems to hold credentials:\n" + text.Bullets(secrets)
+	}
 	return &engine.FleetPush{
 		Text: fmt.Sprintf("The fleet's refs on %s would publish work that is not the run's, to all who can read that remote.\n%s\n"+
 			"approve sends it to the workers; abort stops. `tewake resume %d --local` works on this machine, and sends nothing.",
@@ -38,6 +45,25 @@ func (j *Job) fleetPush(ctx context.Context, stage journal.Stage) (*engine.Fleet
 			return j.run.Write(consents...)
 		},
 	}, nil
+}
+
+// secretsIn names the likely credentials in the history of commits, as far as no remote has it.
+func (j *Job) secretsIn(ctx context.Context, commits []string) ([]string, error) {
+	fetched, err := j.app.repo.Fetched(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, commit := range commits {
+		found, err := engine.SecretsAdded(ctx, j.app.repo, git.Span{Tip: commit, Not: slices.Collect(maps.Values(fetched))}, j.app.masker)
+		if err != nil {
+			return nil, err
+		}
+		for _, secret := range found {
+			names = append(names, secret.String())
+		}
+	}
+	return text.Union(names), nil
 }
 
 // fleetConsent is the record that a commit may go to the fleet's remote, with its history.

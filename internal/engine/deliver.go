@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"context"
 	"io"
 	"slices"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/redact"
 	"github.com/tewake/tewake/internal/toolchain"
 	"github.com/tewake/tewake/internal/turn"
 )
@@ -82,16 +84,22 @@ func (s *Scope) Secrets(span git.Span, then string) []toolchain.Secret {
 		s.must(err)
 		span.Tip, err = x.Repo.Extend(x.ctx, span.Tip, tree, "What is coming")
 		s.must(err)
-		patch, w := io.Pipe()
-		defer patch.Close() //nolint:errcheck // always nil
-		go func() { w.CloseWithError(x.Repo.Patches(x.ctx, w, span)) }()
-		found, err := toolchain.Secrets(patch, x.Masker.Finds)
+		found, err := SecretsAdded(x.ctx, x.Repo, span, x.Masker)
 		s.must(err)
-		for i := range found {
-			found[i].Path = toolchain.WithoutSecrets(x.Masker.String(found[i].Path))
-		}
 		return append(found, s.scanMessages(span)...)
 	})
+}
+
+// SecretsAdded returns the likely credentials in what the commits of span add.
+func SecretsAdded(ctx context.Context, repo *git.Repo, span git.Span, masker *redact.Masker) ([]toolchain.Secret, error) {
+	patch, w := io.Pipe()
+	defer patch.Close() //nolint:errcheck // always nil
+	go func() { w.CloseWithError(repo.Patches(ctx, w, span)) }()
+	found, err := toolchain.Secrets(patch, masker.Finds)
+	for i := range found {
+		found[i].Path = toolchain.WithoutSecrets(masker.String(found[i].Path))
+	}
+	return found, err
 }
 
 // SecretsInMessages returns the likely credentials in what the commits of span say.

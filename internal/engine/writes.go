@@ -37,6 +37,7 @@ var alwaysProtected = []string{
 	".github/copilot-instructions.md", ".github/instructions", ".github/agents", ".github/prompts", ".github/hooks",
 	".github/skills", ".github/copilot", ".github/mcp.json",
 	".husky", ".githooks", ".pre-commit-config.yaml", "lefthook.yml", ".lefthook.yml",
+	"**/.gitattributes", // which says what git-crypt encrypts
 }
 
 // ciDefinitions is what a CI service reads from a pushed branch, and then runs with

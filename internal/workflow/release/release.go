@@ -9,6 +9,7 @@ package release
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"github.com/tewake/tewake/internal/engine"
 	"github.com/tewake/tewake/internal/git"
