@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/sys/unix"
 
@@ -24,8 +25,10 @@ type Denial struct {
 const maxDenials = 5
 
 var (
-	refusalWords = []string{"read-only file system", "permission denied", "operation not permitted", "erofs", "eacces", "eperm", "cross-device link"}
-	absenceWords = []string{"no such file", "enoent", "not exist", "directory nonexistent", "cannot open", "can't open"}
+	refusalWords = []string{"read-only file system", "permission denied", "operation not permitted", "EROFS", "EACCES", "EPERM", "cross-device link"}
+	absenceWords = []string{"no such file", "ENOENT", "not exist", "directory nonexistent", "cannot open", "can't open"}
+	// A path that a line number follows is that of the script which met the error.
+	lineNumber = regexp.MustCompile(`^(: (line )?\d+:|:\d+)`)
 	// A backslash ends a path, since the text may be JSON.
 	absolutePath = regexp.MustCompile(`(?:^|[\s"'‘“` + "`" + `(\[=]|\\[nt"])(/[^\s"'’”` + "`" + `\\:,()\[\]]+)`)
 )
@@ -38,7 +41,7 @@ func (p Policy) Denials(output string) []Denial {
 	}
 	var all rules // made only if there is an error to explain
 	var denials []Denial
-	lines := strings.Split(strings.ReplaceAll(output, `\n`, "\n"), "\n")
+	lines := unwrapped(output)
 	for i, line := range lines {
 		refused, absent := mentions(line, refusalWords), mentions(line, absenceWords)
 		if !refused && !absent {
@@ -58,9 +61,46 @@ func (p Policy) Denials(output string) []Denial {
 	return denials
 }
 
+// mentions takes an error's code only in capitals, since a name such as fileAccess holds one too.
 func mentions(line string, words []string) bool {
-	line = strings.ToLower(line)
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(line, word) })
+	lower := strings.ToLower(line)
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(lower, word) || strings.Contains(line, word) })
+}
+
+// unwrapped returns the lines of output, which may be in JSON strings. It joins those that
+// an agent's terminal has broken at its last column.
+func unwrapped(output string) []string {
+	const columns = 80
+	var lines []string
+	isBroken := false
+	for piece := range strings.SplitSeq(strings.ReplaceAll(output, `\n`, "\n"), "\n") {
+		if isBroken {
+			lines[len(lines)-1] += piece
+		} else {
+			lines = append(lines, piece)
+		}
+		shown := piece[strings.LastIndex(piece, `"`)+1:]
+		isBroken = utf8.RuneCountInString(shown) == columns
+	}
+	return lines
+}
+
+// withSpaces returns the path that starts text. One that seems to end at a space goes on
+// as far as it leads into a folder that exists.
+func withSpaces(path, text string) string {
+	if end := strings.IndexAny(text, "\"'’”`\\:,()[]"); end >= 0 {
+		text = text[:end]
+	}
+	const mostWords = 8
+	words := strings.Split(text, " ")
+	for i := 1; i < min(len(words), mostWords); i++ {
+		longer := strings.Join(words[:i+1], " ")
+		name, _, _ := strings.Cut(words[i], "/")
+		if name != "" && exists(strings.Join(words[:i], " ")+" "+name) {
+			path = longer
+		}
+	}
+	return path
 }
 
 // pathsAround returns the paths in an error. Some tools give the cause of a refusal a
@@ -69,10 +109,15 @@ func pathsAround(lines []string, i int, lookBack bool) []string {
 	const furthest = 3
 	var paths []string
 	for _, line := range slices.Backward(lines[max(0, i-furthest) : i+1]) {
-		for _, match := range absolutePath.FindAllStringSubmatch(line, -1) {
-			paths = append(paths, filepath.Clean(strings.TrimRight(match[1], ".")))
+		for _, match := range absolutePath.FindAllStringSubmatchIndex(line, -1) {
+			if lineNumber.MatchString(line[match[3]:]) {
+				continue
+			}
+			path := withSpaces(line[match[2]:match[3]], line[match[2]:])
+			paths = append(paths, filepath.Clean(strings.TrimRight(path, ".")))
 		}
-		if len(paths) > 0 || !lookBack {
+		// What precedes an agent's event is about another call.
+		if len(paths) > 0 || !lookBack || strings.HasPrefix(line, `{"`) {
 			break
 		}
 	}
@@ -89,6 +134,8 @@ func (p Policy) explain(all rules, path string, refused bool) (Denial, bool) {
 		return Denial{}, false
 	case rule.Access == confine.Hidden:
 		return Denial{Path: path, Allow: nearestExisting(path, rule.Path)}, exists(rule.Path)
+	case refused && rule.Path == resolved: // to allow the folder around it would not help
+		return Denial{Path: path, Write: true, Allow: path}, true
 	case !refused:
 		return Denial{Path: path, Allow: path}, p.OwnTemp() && inTemp && rule.Path == "/" && exists(path)
 	}
