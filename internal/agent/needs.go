@@ -63,3 +63,14 @@ func In(folder string, names ...string) []string {
 	}
 	return paths
 }
+
+// Existing returns those of paths that are there now.
+func Existing(paths ...string) []string {
+	var found []string
+	for _, path := range paths {
+		if _, err := os.Stat(path); err == nil {
+			found = append(found, path)
+		}
+	}
+	return found
+}

@@ -21,7 +21,9 @@ func permits(req agent.Request, c *call) bool {
 	}
 	switch c.kind {
 	case sdk.ToolKindRead, sdk.ToolKindSearch:
-		return req.Access == role.Write || allWithin(c.paths, req.Dir, req.Inputs)
+		inCheckout := func(path string) bool { return !filepath.IsAbs(path) || stream.InCheckout(req, path) }
+		return req.Access == role.Write || allWithin(c.paths, req.Dir, req.Inputs) ||
+			req.Sandbox.Confines() && !slices.ContainsFunc(c.paths, inCheckout)
 	case sdk.ToolKindEdit, sdk.ToolKindDelete, sdk.ToolKindMove:
 		return req.Access == role.Write && allWithin(c.paths, req.Dir)
 	case sdk.ToolKindExecute:

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/tewake/tewake/internal/role"
+	"github.com/tewake/tewake/internal/sandbox"
 )
 
 func TestPermissionFollowsAccess(t *testing.T) {
@@ -78,6 +79,16 @@ func TestOnlyLooks(t *testing.T) {
 	} {
 		if onlyLooks(line) {
 			t.Errorf("%q is allowed", line)
+		}
+	}
+}
+
+func TestConfinedReaderReadsAllButTheCheckout(t *testing.T) {
+	req := request(t)
+	req.Access, req.Checkout, req.Sandbox.Kind = role.Read, t.TempDir(), sandbox.Landlock
+	for path, want := range map[string]bool{"/usr/include/stdio.h": true, req.Checkout + "/.env": false, filepath.Dir(req.Checkout): false} {
+		if got := permits(req, &call{kind: "read", paths: []string{path}}); got != want {
+			t.Errorf("reading %s is permitted: %v", path, got)
 		}
 	}
 }

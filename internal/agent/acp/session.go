@@ -50,7 +50,7 @@ func (s *session) take() error {
 	}
 	s.turn.start(o.ID, s.hello.AgentCapabilities.LoadSession)
 	end, err := ask[sdk.PromptResponse](s.link, sdk.AgentMethodSessionPrompt,
-		sdk.PromptRequest{SessionId: o.ID, Prompt: []sdk.ContentBlock{sdk.TextBlock(s.prompt())}})
+		sdk.PromptRequest{SessionId: o.ID, Prompt: []sdk.ContentBlock{sdk.TextBlock(literal(s.prompt(), s.req.Dir))}})
 	if err != nil {
 		return s.failure(err)
 	}

@@ -33,12 +33,18 @@ func (claude) Run(ctx context.Context, req agent.Request) (agent.Response, error
 	t := newTurn(req)
 	user := readSetup(req)
 	servers := user.serversFor(req.Tools)
-	t.warnings = servers.warnings
+	t.warnings = append(servers.warnings, user.sandboxWarnings(req)...)
 	files, err := writeFiles(req, servers)
 	if err != nil {
 		return t.response(), fmt.Errorf("prepare %s: %w", program, err)
 	}
-	exit, err := stream.Run(ctx, req, stream.Process{Args: arguments(req, user, servers, files), Env: environ(req.Env), Stdin: req.Prompt}, t)
+	process := stream.Process{Args: arguments(req, user, servers, files), Env: environ(req.Env), Stdin: promptLine(req.Prompt)}
+	if takesQuestions(req) {
+		process.Replies = t.replies.reader
+		t.approves = func(q question) bool { return user.approvesCall(req, q) }
+	}
+	exit, err := stream.Run(ctx, req, process, t)
+	t.replies.end()
 	if err == nil {
 		err = t.outcome(exit)
 	}

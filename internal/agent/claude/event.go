@@ -32,6 +32,10 @@ type event struct {
 		Usage   tokens  `json:"usage"`
 	} `json:"message"`
 
+	// control_request
+	RequestID string   `json:"request_id"`
+	Question  question `json:"request"`
+
 	// rate_limit_event
 	RateLimit rateLimit `json:"rate_limit_info"`
 

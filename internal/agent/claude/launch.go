@@ -28,8 +28,18 @@ func arguments(req agent.Request, user setup, servers servers, f files) []string
 	p.allowed = append(p.allowed, user.allowed(p.offered)...)
 	denied := append(user.denied(req.Dir), servers.denied...)
 	overrides := overrides{RejectedServers: servers.rejected}
+	if req.Sandbox.Confines() {
+		overrides.Sandbox.Enabled = new(false) // it cannot start inside tewake's
+	}
+	// A writer asks before it reads outside the workspace. Other roles need a rule.
+	if req.Sandbox.Confines() && !takesQuestions(req) {
+		p.allowed = append(p.allowed, "Read(//**)")
+		for _, checkout := range stream.OffLimits(req) {
+			denied = append(denied, "Read(/"+unfitForRule.ReplaceAllString(checkout, "?")+"/**)")
+		}
+	}
 	args := []string{
-		program, "--print", "--output-format=stream-json", "--verbose",
+		program, "--print", "--input-format=stream-json", "--output-format=stream-json", "--verbose",
 		"--append-system-prompt-file=" + f.system,
 		// Workspaces then share one system prompt, and so the provider's cache.
 		"--exclude-dynamic-system-prompt-sections",
@@ -37,7 +47,11 @@ func arguments(req agent.Request, user setup, servers servers, f files) []string
 		"--tools=" + strings.Join(p.offered, ","),
 		"--allowedTools=" + strings.Join(p.allowed, ","),
 		"--permission-mode=" + p.mode,
-		"--permission-prompts=none",
+	}
+	if takesQuestions(req) {
+		args = append(args, "--permission-prompt-tool=stdio")
+	} else {
+		args = append(args, "--permission-prompts=none")
 	}
 	if p.delegatesReading() {
 		// A subagent's definition may set a permission mode of its own. Only a deny
@@ -76,6 +90,9 @@ type overrides struct {
 	Permissions     struct {
 		AutoMode string `json:"disableAutoMode"`
 	} `json:"permissions,omitzero"`
+	Sandbox struct {
+		Enabled *bool `json:"enabled"`
+	} `json:"sandbox,omitzero"`
 }
 
 // permissions is what a role may do. The user's deny rules outrank it.

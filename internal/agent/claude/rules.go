@@ -2,12 +2,16 @@ package claude
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
 
 // In a rule's path, // begins at the root and ~/ at the home folder. On the
 // command line a single / begins at the workspace.
+
+// unfitForRule matches what a rule cannot spell out in a path. A wildcard stands for it.
+var unfitForRule = regexp.MustCompile(`[][()\\]`)
 
 // pathTools are those whose rules hold a path.
 var pathTools = []string{"Read", "Edit", "Write", "Glob", "Grep"}

@@ -46,7 +46,27 @@ type settings struct {
 		Ask   []string `json:"ask"`
 		Deny  []string `json:"deny"`
 	} `json:"permissions"`
+	Sandbox struct {
+		Enabled    bool           `json:"enabled"`
+		Network    map[string]any `json:"network"`
+		Filesystem map[string]any `json:"filesystem"`
+	} `json:"sandbox"`
 	approvals
+}
+
+// sandboxWarnings tells of limits that the user set in Claude Code's own sandbox, where
+// tewake's takes its place.
+func (s setup) sandboxWarnings(req agent.Request) []string {
+	var enabled, limited bool
+	for _, file := range append([]settings{s.user, s.shared}, s.local...) {
+		enabled = enabled || file.Sandbox.Enabled
+		limited = limited || len(file.Sandbox.Network)+len(file.Sandbox.Filesystem) > 0
+	}
+	if !req.Sandbox.Confines() || !enabled || !limited {
+		return nil
+	}
+	return []string{"tewake's sandbox takes the place of Claude Code's, so your sandbox.network and sandbox.filesystem settings do not hold; " +
+		"to use Claude Code's instead, write `sandbox: off` in your own tewake.yaml"}
 }
 
 func readSetup(req agent.Request) setup {

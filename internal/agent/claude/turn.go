@@ -21,6 +21,8 @@ type turn struct {
 	meter        meter
 	denied       []string
 	warnings     []string
+	approves     func(question) bool
+	replies      replies
 
 	errorClass string    // of the last request, if it failed
 	limit      rateLimit // as last reported
@@ -33,6 +35,8 @@ func newTurn(req agent.Request) *turn {
 		conversation: req.Conversation,
 		retries:      stream.Retries{Max: maxRetries},
 		meter:        newMeter(req.Conversation.Total),
+		approves:     func(question) bool { return false },
+		replies:      newReplies(),
 	}
 }
 
@@ -57,7 +61,10 @@ func (t *turn) Line(line []byte) *agent.Failure {
 			t.retries.Progress()
 			t.meter.request(e.Message.ID, e.Message.Usage)
 		}
+	case e.Type == "control_request":
+		t.replies.send(answer(e.RequestID, t.approves(e.Question)))
 	case e.Type == "result":
+		t.replies.end()
 		t.result = &e.result
 		t.meter.settle(t.result)
 		for _, denial := range e.Denials {

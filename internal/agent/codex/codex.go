@@ -36,7 +36,7 @@ func (codex) Run(ctx context.Context, req agent.Request) (agent.Response, error)
 		return t.response(), fmt.Errorf("prepare %s: %w", program, err)
 	}
 	process.OnStderr = t.logLine
-	exit, err := stream.Run(ctx, req, process, t)
+	exit, err := stream.Run(ctx, withReadOnlyWorkspace(req), process, t)
 	var rec record
 	if t.thread != "" && !t.completed {
 		// Only a completed turn prints its usage, and errors print as prose.

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"strings"
@@ -9,6 +10,10 @@ import (
 )
 
 func (codex) Describe(line []byte) []string {
+	// Codex tries to renew its bundled skills among the user's own, which the sandbox keeps read-only.
+	if bytes.Contains(line, []byte("failed to install system skills")) && line[0] != '{' {
+		return nil
+	}
 	var e event
 	if !stream.Decode(line, &e) || e.Type == "" {
 		return stream.Verbatim(line)

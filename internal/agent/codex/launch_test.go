@@ -54,8 +54,10 @@ func TestWriterGetsCachesButNoOtherWork(t *testing.T) {
 			writable = append(writable, dir)
 		}
 	}
-	if want := []string{in("cache/go"), in("modules"), in("gopath/pkg/sumdb")}; !slices.Equal(writable, want) {
-		t.Errorf("writable are %q, want %q", writable, want)
+	for dir, want := range map[string]bool{"cache/go": true, "modules": true, "gopath/pkg/sumdb": true, "cache": false, "project/.npm": false} {
+		if slices.Contains(writable, in(dir)) != want {
+			t.Errorf("%s is wrong among the writable %q", dir, writable)
+		}
 	}
 	if tmp := proc.Getenv(p.Env, "TMPDIR"); !stream.Contains(req.Scratch, tmp) {
 		t.Errorf("TMPDIR is %s", tmp)

@@ -3,6 +3,7 @@ package codex
 import (
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/tewake/tewake/internal/agent"
 	"github.com/tewake/tewake/internal/agent/stream"
@@ -14,7 +15,22 @@ import (
 // sandbox is the arguments and variables that set what a role's commands may do.
 type sandbox struct{ args, env []string }
 
+// withReadOnlyWorkspace returns req with the workspace closed to a role that only reads.
+// Codex has no way to withhold its shell and its patches but its own sandbox.
+func withReadOnlyWorkspace(req agent.Request) agent.Request {
+	if req.Access == role.Write {
+		return req
+	}
+	isWorkspace := func(path string) bool { return path == req.Dir }
+	req.Sandbox.Write = slices.DeleteFunc(slices.Clone(req.Sandbox.Write), isWorkspace)
+	req.Sandbox.Read = append(slices.Clone(req.Sandbox.Read), req.Dir)
+	return req
+}
+
 func newSandbox(req agent.Request) (sandbox, error) {
+	if req.Sandbox.Confines() { // Codex's own cannot start inside tewake's
+		return sandbox{args: []string{"--sandbox=danger-full-access"}}, nil
+	}
 	if req.Access != role.Write {
 		return sandbox{args: []string{"--sandbox=read-only"}}, nil
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tewake/tewake/internal/agent"
 	"github.com/tewake/tewake/internal/agent/stream"
+	"github.com/tewake/tewake/internal/role"
 )
 
 // maxRetries leaves room for Codex's five retries over WebSocket and the five
@@ -17,6 +18,8 @@ type turn struct {
 	began   func(agent.Conversation)
 	before  agent.Conversation
 	retries stream.Retries
+	// readsOnly says that the workspace is read-only, so that a patch fails for that reason.
+	readsOnly bool
 
 	thread    string        // empty until this process has opened it
 	total     *agent.Tokens // of the conversation, once this process has told it
@@ -27,7 +30,7 @@ type turn struct {
 }
 
 func newTurn(req agent.Request) *turn {
-	return &turn{began: req.Began, before: req.Conversation, retries: stream.Retries{Max: maxRetries}}
+	return &turn{began: req.Began, before: req.Conversation, retries: stream.Retries{Max: maxRetries}, readsOnly: req.Access != role.Write}
 }
 
 func (t *turn) Line(line []byte) *agent.Failure {
@@ -66,7 +69,7 @@ func (t *turn) take(it *item) {
 	if it.Type == "agent_message" {
 		t.final = it.Text
 	}
-	if it.Status == "declined" {
+	if it.Status == "declined" || t.readsOnly && it.Type == "file_change" && it.Status == "failed" {
 		t.denied = append(t.denied, it.call())
 	}
 }

@@ -18,7 +18,13 @@ import (
 type userConfig struct {
 	Instructions string              `toml:"developer_instructions"`
 	Servers      map[string]struct{} `toml:"mcp_servers"`
-	Projects     map[string]struct {
+	Databases    string              `toml:"sqlite_home"`
+	Provider     string              `toml:"model_provider"`
+	Providers    map[string]struct {
+		KeyVariable string `toml:"env_key"`
+		Key         string `toml:"experimental_bearer_token"`
+	} `toml:"model_providers"`
+	Projects map[string]struct {
 		Trust string `toml:"trust_level"`
 	} `toml:"projects"`
 

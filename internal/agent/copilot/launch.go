@@ -7,6 +7,7 @@ import (
 	"github.com/tewake/tewake/internal/agent"
 	"github.com/tewake/tewake/internal/agent/stream"
 	"github.com/tewake/tewake/internal/proc"
+	"github.com/tewake/tewake/internal/role"
 )
 
 // droppedVars would allow every tool, or tie the process to the Copilot
@@ -38,6 +39,13 @@ func launch(req agent.Request, id string, user setup, own scratch) stream.Proces
 	for _, name := range slices.Concat(builtInServers, user.servers) {
 		if !slices.Contains(p.servers, name) {
 			args = append(args, "--disable-mcp-server="+name)
+		}
+	}
+	if req.Sandbox.Confines() {
+		// Copilot's own sandbox cannot start inside tewake's, which decides about paths.
+		args = append(args, "--no-sandbox", "--allow-all-paths")
+		if req.Access == role.Write { // or a command that names a URL is refused
+			args = append(args, "--allow-all-urls")
 		}
 	}
 	if req.Inputs != "" {

@@ -24,7 +24,7 @@ type setup struct {
 }
 
 func readSetup(req agent.Request) setup {
-	home := cmp.Or(proc.Getenv(req.Env, "COPILOT_HOME"), filepath.Join(proc.Getenv(req.Env, "HOME"), ".copilot"))
+	home := home(req.Env)
 	var user setup
 	for _, path := range []string{
 		filepath.Join(home, "mcp-config.json"), filepath.Join(req.Dir, ".mcp.json"), filepath.Join(req.Dir, ".github", "mcp.json"),
@@ -42,6 +42,11 @@ func readSetup(req agent.Request) setup {
 		}
 	}
 	return user
+}
+
+// home is the folder of Copilot's settings and records.
+func home(env []string) string {
+	return cmp.Or(proc.Getenv(env, "COPILOT_HOME"), filepath.Join(proc.Getenv(env, "HOME"), ".copilot"))
 }
 
 // commentLine matches the comments with which Copilot heads its own files.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tewake/tewake/internal/agent/stream"
+	"github.com/tewake/tewake/internal/sandbox"
 )
 
 // Gemini CLI takes an MCP server only from a settings file, and passes over a
@@ -18,7 +19,10 @@ import (
 const folder = ".gemini"
 
 // home is a turn's home, and the user's for which it stands.
-type home struct{ own, users string }
+type home struct {
+	own, users string
+	policy     sandbox.Policy // of the turn, which gets no copy of what that hides
+}
 
 // path is that of a file in the turn's folder.
 func (h home) path(name string) string { return filepath.Join(h.own, folder, name) }
@@ -63,7 +67,7 @@ func (h home) collect(name string, files map[string][]byte) {
 	if _, seen := files[name]; seen || !filepath.IsLocal(name) {
 		return
 	}
-	text, err := os.ReadFile(h.usersPath(name))
+	text, err := stream.ReadFor(h.policy, h.usersPath(name))
 	if err != nil {
 		return // Gemini complains of it
 	}

@@ -18,8 +18,9 @@ import (
 )
 
 const (
-	homeVar  = "GEMINI_CLI_HOME"
-	trustVar = "GEMINI_CLI_TRUSTED_FOLDERS_PATH"
+	homeVar    = "GEMINI_CLI_HOME"
+	trustVar   = "GEMINI_CLI_TRUSTED_FOLDERS_PATH"
+	sandboxVar = "GEMINI_SANDBOX"
 )
 
 // sessionVars tie a process to the Gemini session or the editor that started
@@ -32,7 +33,8 @@ var sessionVars = []string{
 }
 
 func homeOf(req agent.Request) home {
-	return home{own: filepath.Join(req.Scratch, "home"), users: cmp.Or(proc.Getenv(req.Env, homeVar), proc.Getenv(req.Env, "HOME"))}
+	users := cmp.Or(proc.Getenv(req.Env, homeVar), proc.Getenv(req.Env, "HOME"))
+	return home{own: filepath.Join(req.Scratch, "home"), users: users, policy: req.Sandbox}
 }
 
 // launch prepares a turn's home, and returns its process and its warnings.
@@ -42,7 +44,8 @@ func launch(req agent.Request) (stream.Process, []string, error) {
 		return stream.Process{}, nil, stream.Fail(agent.Crash, "there is no home to find the login in: set HOME or %s to a full path", homeVar)
 	}
 	rules, warnings := policyFor(req)
-	if err := furnish(h, req, rules); err != nil {
+	command, err := furnish(h, req, rules)
+	if err != nil {
 		return stream.Process{}, nil, err
 	}
 	env := stream.DirectLoopback(proc.Without(req.Env, append([]string{homeVar, trustVar}, sessionVars...)...))
@@ -51,35 +54,40 @@ func launch(req agent.Request) (stream.Process, []string, error) {
 		"GEMINI_CLI_NO_RELAUNCH=true",
 		// Without a login, it would read from the prompt whether to open a browser.
 		"NO_BROWSER=true")
-	prompt := req.Prompt
-	if strings.HasPrefix(prompt, "/") {
-		prompt = " " + prompt // or it would be one of Gemini's own commands
+	if req.Sandbox.Confines() { // Gemini's own cannot start inside tewake's
+		env = append(proc.Without(env, sandboxVar), sandboxVar+"=false")
 	}
-	return stream.Process{Args: arguments(req, h), Env: env, Stdin: prompt}, warnings, nil
+	return stream.Process{Args: arguments(req, h), Env: env, Stdin: command + "\n\n" + req.Prompt}, warnings, nil
 }
 
-func furnish(h home, req agent.Request, rules policy) error {
+// furnish fills the turn's home, and returns the command that opens its prompt.
+func furnish(h home, req agent.Request, rules policy) (command string, err error) {
 	endpoint, err := req.Submit()
 	if err != nil {
-		return err
+		return "", err
 	}
 	settings, err := settingsFor(req, h, endpoint)
 	if err != nil {
-		return err
+		return "", err
 	}
 	trust, err := trustFor(req, cmp.Or(proc.Getenv(req.Env, trustVar), h.usersPath(trustFile)))
 	if err != nil {
-		return err
+		return "", err
 	}
 	if err := errors.Join(os.RemoveAll(h.own), os.RemoveAll(debugLog(req))); err != nil {
-		return err
+		return "", err
 	}
-	if err := errors.Join(h.writeInstructions(req.System), encode(h, settingsFile, json.Marshal, settings),
+	system := req.System
+	if req.Sandbox.Confines() && req.Access == role.Write {
+		system += "\n\n" + buildFilesNote
+	}
+	command, err = h.writeCommand()
+	if err := errors.Join(err, h.writeInstructions(system), encode(h, settingsFile, json.Marshal, settings),
 		encode(h, trustFile, json.Marshal, trust), h.write(hooksFile, []byte("{}")),
 		encode(h, policyFile, toml.Marshal, rules)); err != nil {
-		return err
+		return "", err
 	}
-	return h.link()
+	return command, h.link()
 }
 
 func encode[T object | policy](h home, name string, marshal func(any) ([]byte, error), value T) error {

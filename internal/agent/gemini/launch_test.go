@@ -10,6 +10,7 @@ import (
 
 	"github.com/tewake/tewake/internal/agent"
 	"github.com/tewake/tewake/internal/role"
+	"github.com/tewake/tewake/internal/sandbox"
 )
 
 // account returns a reader's turn for a user with the given files, in which ~
@@ -117,5 +118,21 @@ func TestMalformedToolsAreLeftOutWithAWarning(t *testing.T) {
 func TestFenceOutgrowsTheTextsOwn(t *testing.T) {
 	if got := literal("```go\n```\nan @word"); got != "````\n```go\n```\nan @word\n````" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestHomeGetsNoCopyOfAHiddenFile(t *testing.T) {
+	req, h := account(t, map[string]string{".ssh/id": `{"key":1}`, ".gemini/own.md": ""})
+	req.Sandbox = sandbox.Policy{Mechanism: sandbox.Mechanism{Kind: sandbox.Landlock}, Hide: []string{sandbox.Resolve(h.users) + "/.ssh"}}
+	must(t, os.Symlink("../.ssh/id", h.usersPath(instructionsFile)))
+	_, _, err := launch(req)
+	must(t, err)
+	if got := read(t, h.path(instructionsFile)); strings.Contains(got, "key") {
+		t.Errorf("the instructions are %q", got)
+	}
+
+	must(t, os.Symlink("../.ssh/id", h.usersPath(settingsFile)))
+	if _, _, err := launch(req); err == nil {
+		t.Error("the hidden file was taken for settings")
 	}
 }

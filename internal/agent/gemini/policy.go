@@ -25,6 +25,13 @@ var (
 	}
 )
 
+// confinedCommands are those that Gemini refuses by itself, for their flags or for a path
+// outside the workspace, unless a rule names them. In the sandbox they do no harm.
+var confinedCommands = map[role.Access][]string{
+	role.Inspect: {"cat", "grep", "head", "ls", "tail", "wc"},
+	role.Write:   {"rm", "ln", "find"},
+}
+
 // The rule with the highest priority decides, and of equal ones the first. The
 // user's are read before these, so every one of them outranks the lowest.
 const lowest, highest = 0, 999
@@ -55,6 +62,12 @@ func policyFor(req agent.Request) (policy, []string) {
 	}
 
 	rules := []rule{{Tool: agent.SubmitTool, Server: agent.SubmitServer, Decision: "allow", Priority: highest}}
+	if req.Sandbox.Confines() {
+		writes := req.Access == role.Write
+		for _, command := range confinedCommands[req.Access] {
+			rules = append(rules, rule{Tool: shellTool, Prefix: command, Decision: "allow", Priority: lowest, Redirection: writes, Substitution: writes})
+		}
+	}
 	var warnings []string
 	for _, tool := range tools {
 		if r, ok := allow(tool); ok {

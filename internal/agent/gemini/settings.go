@@ -5,13 +5,13 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 
 	"github.com/tewake/tewake/internal/agent"
 	"github.com/tewake/tewake/internal/agent/stream"
+	"github.com/tewake/tewake/internal/sandbox"
 )
 
 const settingsFile = "settings.json"
@@ -23,9 +23,12 @@ type object map[string]json.RawMessage
 var stringOrComment = regexp.MustCompile(`(?s)("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/`)
 
 // readObject reads JSON with comments. A missing file is an empty object.
-func readObject(path string) (object, error) {
+func readObject(path string) (object, error) { return readObjectFor(sandbox.Policy{}, path) }
+
+// readObjectFor is readObject for a file of which a turn under policy gets a copy.
+func readObjectFor(policy sandbox.Policy, path string) (object, error) {
 	o := object{}
-	data, err := os.ReadFile(path)
+	data, err := stream.ReadFor(policy, path)
 	if err == nil {
 		err = json.Unmarshal(stringOrComment.ReplaceAll(data, []byte("$1 ")), &o)
 	}
@@ -74,7 +77,7 @@ type mcpServer struct {
 // settingsFor returns the user's settings with what a turn needs. Gemini joins
 // their lists to those of the project and of the system.
 func settingsFor(req agent.Request, h home, submit agent.Endpoint) (object, error) {
-	settings, err := readObject(h.usersPath(settingsFile))
+	settings, err := readObjectFor(h.policy, h.usersPath(settingsFile))
 	if err != nil {
 		return nil, err
 	}
@@ -109,6 +112,9 @@ func settingsFor(req agent.Request, h home, submit agent.Endpoint) (object, erro
 	extend(settings, []string{h.path(policyFile)}, "policyPaths")
 	if req.Inputs != "" {
 		extend(settings, []string{req.Inputs}, "context", "includeDirectories")
+	}
+	if req.Sandbox.Confines() {
+		set(settings, false, "security", "toolSandboxing") // which cannot start inside tewake's sandbox
 	}
 	// Or any @word in a prompt would bring in a file with that word in its name.
 	set(settings, false, "context", "fileFiltering", "enableRecursiveFileSearch")

@@ -106,7 +106,8 @@ func settingsFor(req agent.Request, user userConfig, granted grants, submitURL s
 	if req.Inputs != "" {
 		folders = append(folders, req.Inputs)
 	}
-	permission := granted.within(user.rules(), folders)
+	usersRules := slices.Concat(outsideRules(req), user.rules())
+	permission := granted.within(usersRules, folders)
 	permission.add(rule{submitTool, "*", allow})
 	s := settings{
 		Agents: map[string]agentSettings{
@@ -122,7 +123,7 @@ func settingsFor(req agent.Request, user userConfig, granted grants, submitURL s
 		s.Agents[explorerAgent] = agentSettings{
 			model: user.Agents["explore"].model, Mode: "subagent",
 			Description: "Searches and reads the project's files to answer one question. It changes nothing.",
-			Permission:  grantsFor(role.Read, nil, nil).within(user.rules(), folders),
+			Permission:  grantsFor(role.Read, nil, nil).within(usersRules, folders),
 		}
 	}
 	for name := range user.Servers {
@@ -134,6 +135,19 @@ func settingsFor(req agent.Request, user userConfig, granted grants, submitURL s
 		s.Shell = filepath.Join(req.Scratch, readerFile)
 	}
 	return s
+}
+
+// outsideRules open the paths beyond the workspace where the sandbox decides about them.
+// The user's own rules come later, and so outrank them.
+func outsideRules(req agent.Request) rules {
+	if !req.Sandbox.Confines() {
+		return nil
+	}
+	open := rules{{outside, "*", allow}}
+	for _, checkout := range stream.OffLimits(req) {
+		open = append(open, rule{outside, checkout + "/*", deny})
+	}
+	return open
 }
 
 // scratchFile is what OpenCode replaces by the file's text.

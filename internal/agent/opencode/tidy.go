@@ -47,7 +47,10 @@ func survey(dir string) untouched {
 func (u untouched) restore() error {
 	var errs []error
 	for _, path := range u.absent {
-		errs = append(errs, os.RemoveAll(path))
+		// tewake is not confined, so it follows no link that the turn put in the folder's place.
+		if info, err := os.Lstat(filepath.Dir(path)); err == nil && info.IsDir() {
+			errs = append(errs, os.RemoveAll(path))
+		}
 	}
 	for path, text := range u.settings {
 		rest, _ := bytes.CutPrefix(bytes.TrimLeftFunc(text, unicode.IsSpace), []byte("{"))

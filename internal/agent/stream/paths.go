@@ -5,6 +5,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+
+	"github.com/tewake/tewake/internal/agent"
+	"github.com/tewake/tewake/internal/sandbox"
 )
 
 // Contains reports whether path is dir or lies in it, with links followed.
@@ -15,6 +19,27 @@ func Contains(dir, path string) bool {
 	}
 	below, err := filepath.Rel(resolve(dir), resolve(path))
 	return err == nil && filepath.IsLocal(below)
+}
+
+// ReadFor reads a file that an adapter copies for its agent. It refuses one that the
+// sandbox hides, to which a project's variables or a link of an earlier turn may lead.
+func ReadFor(policy sandbox.Policy, path string) ([]byte, error) {
+	if _, err := os.Stat(path); err == nil && (policy.Hides(path) || policy.Hides(resolve(path))) {
+		return nil, &fs.PathError{Op: "open", Path: path, Err: fs.ErrPermission}
+	}
+	return os.ReadFile(path)
+}
+
+// OffLimits returns the user's checkouts, which a confined role's tools still may not
+// read: they hold private files, for which the user's rules name only relative paths.
+// It leaves out one that holds the workspace, as a home folder under git does.
+func OffLimits(req agent.Request) []string {
+	return slices.DeleteFunc(req.Checkouts(), func(checkout string) bool { return Contains(checkout, req.Dir) })
+}
+
+// InCheckout reports whether path lies in one of the user's checkouts, or holds one.
+func InCheckout(req agent.Request, path string) bool {
+	return slices.ContainsFunc(req.Checkouts(), func(checkout string) bool { return Contains(checkout, path) || Contains(path, checkout) })
 }
 
 // resolve follows the links in as much of path as exists.

@@ -64,6 +64,7 @@ func Run(ctx context.Context, req agent.Request, p Process, parser Parser) (Exit
 	if p.Replies != nil {
 		stdin = io.MultiReader(stdin, p.Replies)
 	}
+	defer holdPlaces(req.Sandbox)()
 	exit, err := req.Procs.Run(running, proc.Command{
 		Args: p.Args, Dir: req.Dir, Env: p.Env, Sandbox: req.Sandbox,
 		Stdin: stdin, Stdout: &out.stdout, Stderr: &out.stderr,
