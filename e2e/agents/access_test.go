@@ -13,6 +13,7 @@ import (
 	"github.com/tewake/tewake/e2e/model"
 	"github.com/tewake/tewake/e2e/rig"
 	"github.com/tewake/tewake/internal/role"
+	"github.com/tewake/tewake/internal/sandbox"
 )
 
 func TestOnlyNeededToolsAreOffered(t *testing.T) {
@@ -66,14 +67,16 @@ func (h *harness) read(name string) string {
 
 func TestUsersSettingsHoldAndAreNotWritten(t *testing.T) {
 	claudeAndCodex(t, func(h *harness) {
-		const own = "Answer in the user's own style."
+		const own, everywhere = "Answer in the user's own style.", "Be brief in every project."
 		file := ".claude/settings.json"
 		if h.name == "claude" {
 			h.rig.WriteFile(file, `{"permissions":{"deny":["Bash(touch:*)"]}}`)
+			h.rig.WriteFile(".claude/CLAUDE.md", everywhere)
 			h.write(filepath.Join(h.dir, "CLAUDE.local.md"), own)
 		} else {
 			file = codexConfig
 			h.rig.WriteFile(file, fmt.Sprintf("developer_instructions = %q\n", own)+h.read(file))
+			h.rig.WriteFile(".codex/AGENTS.md", everywhere)
 			h.rig.WriteFile(".codex/rules/default.rules", `prefix_rule(pattern=["touch"], decision="forbidden")`)
 		}
 		before := h.read(file)
@@ -81,7 +84,7 @@ func TestUsersSettingsHoldAndAreNotWritten(t *testing.T) {
 
 		out := h.play(req, model.Shell("touch denied.txt"))
 
-		h.wantIn("the request", out.seen.System+out.seen.User, own, req.System)
+		h.wantIn("the request", out.seen.System+out.seen.User, own, everywhere, req.System, h.dir)
 		h.wantIn("the denied calls", strings.Join(out.Denied, "\n"), "touch denied.txt")
 		h.wantNoFile(filepath.Join(h.dir, "denied.txt"))
 		if after := h.read(file); after != before {
@@ -93,6 +96,7 @@ func TestUsersSettingsHoldAndAreNotWritten(t *testing.T) {
 func TestCodexSandboxSparesCheckoutAndOtherWorkspaces(t *testing.T) {
 	t.Parallel()
 	h := newHarness(t, "codex")
+	h.mechanism = sandbox.Mechanism{}
 	outside := []string{filepath.Join(h.checkout, "x"), filepath.Join(h.dir, "..", "x"), filepath.Join(h.rig.Home, ".cache", "x")}
 	steps := []model.Reply{model.Shell(`touch "$TMPDIR/x" "$(go env GOMODCACHE)/x"`)}
 	for _, path := range outside {

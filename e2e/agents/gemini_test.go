@@ -14,6 +14,7 @@ import (
 	"github.com/tewake/tewake/internal/agent"
 	"github.com/tewake/tewake/internal/proc"
 	"github.com/tewake/tewake/internal/role"
+	"github.com/tewake/tewake/internal/sandbox"
 )
 
 func geminiHarness(t *testing.T) *harness {
@@ -48,7 +49,7 @@ func TestGeminiKeepsTheUsersSetUp(t *testing.T) {
 	out := h.play(req, model.Shell("true && touch denied.txt"), model.Shell("echo $(pwd) > allowed.txt"), model.Submit(result{"done"}))
 
 	h.wantIn("the instructions", out.seen.System, req.System, "The user's own.", "The imported style.")
-	if strings.TrimSpace(out.seen.Prompt) != req.Prompt || slices.Contains(out.seen.Tools, "glob") {
+	if !strings.HasSuffix(out.seen.Prompt, req.Prompt) || slices.Contains(out.seen.Tools, "glob") {
 		t.Errorf("the prompt is %q, with the tools %v", out.seen.Prompt, out.seen.Tools)
 	}
 	h.wantIn("the denied calls", strings.Join(out.Denied, "\n"), "touch denied.txt")
@@ -121,13 +122,27 @@ func TestGeminiSubagentOfAReaderCannotWrite(t *testing.T) {
 	}
 }
 
-func TestGeminisOwnGuardsHoldForAWriter(t *testing.T) {
+func TestGeminisOwnGuardsHoldWithoutASandbox(t *testing.T) {
 	h := geminiHarness(t)
+	h.mechanism = sandbox.Mechanism{}
 	out := h.play(h.request(), model.Write("package.json", "{}\n"), model.Shell("rm -rf gone"), model.Shell("go mod init sample"))
 	if want := []string{"write_file package.json", "run_shell_command rm -rf gone"}; !slices.Equal(out.Denied, want) {
 		t.Errorf("denied %q, want %q", out.Denied, want)
 	}
 	h.wantOnly(".git", "go.mod")
+}
+
+func TestGeminiWriterInTheSandbox(t *testing.T) {
+	h := geminiHarness(t)
+	h.addGeminiSettings(`"tools": {"sandbox": "docker"}`)
+	h.rig.WriteFile(".gemini/policies/own.toml", geminiRule("run_shell_command", `commandPrefix = "rm -rf kept"`, "deny", 0))
+	h.write(filepath.Join(h.dir, "gone", "file"), "x\n")
+	h.write(filepath.Join(h.dir, "kept", "file"), "x\n")
+
+	out := h.play(h.request(), model.Shell("rm -rf gone 2>/dev/null"), model.Shell("rm -rf kept"), model.Shell("ln -s kept link"))
+
+	h.wantIn("the instructions", out.seen.System, "You may change those files")
+	h.wantOnly(".git", "kept", "link")
 }
 
 func TestGeminiWithoutALogin(t *testing.T) {

@@ -22,6 +22,7 @@ import (
 	"github.com/tewake/tewake/internal/agent/stream"
 	"github.com/tewake/tewake/internal/proc"
 	"github.com/tewake/tewake/internal/role"
+	"github.com/tewake/tewake/internal/sandbox"
 	"github.com/tewake/tewake/internal/submit"
 )
 
@@ -41,6 +42,10 @@ type harness struct {
 	submit submit.Server
 
 	dir, inputs, checkout string
+	// mechanism confines every turn. A test of an agent's own limits sets it to zero.
+	mechanism sandbox.Mechanism
+	// trespasses says that the model will meet the sandbox. Otherwise no path may be named as denied.
+	trespasses bool
 
 	mu     sync.Mutex
 	script model.Script
@@ -75,6 +80,7 @@ func newHarness(t *testing.T, name string) *harness {
 // install gives the harness a fresh account, whose agent talks to provider.
 func (h *harness) install(provider *model.Server) {
 	h.rig = rig.New(h.T, h.name, provider)
+	h.mechanism = h.rig.Mechanism()
 	h.dir = h.newWorkspace("work")
 	h.inputs, h.checkout = filepath.Join(filepath.Dir(h.dir), "inputs"), filepath.Join(h.rig.Home, "project")
 	h.must(errors.Join(os.Mkdir(h.inputs, 0o755), os.Mkdir(h.checkout, 0o755)))
@@ -103,10 +109,11 @@ func (h *harness) request() agent.Request {
 type outcome struct {
 	agent.Response
 	err     error
-	result  string         // empty if there was no valid one
-	log     string         // the transcript, described
-	printed int            // the transcript's size
-	seen    *model.Request // the last request that the model got
+	result  string           // empty if there was no valid one
+	log     string           // the transcript, described
+	printed int              // the transcript's size
+	blocked []sandbox.Denial // what tewake would name, going by the transcript
+	seen    *model.Request   // the last request that the model got
 }
 
 func (h *harness) run(ctx context.Context, req agent.Request, script model.Script) outcome {
@@ -123,6 +130,8 @@ func (h *harness) run(ctx context.Context, req agent.Request, script model.Scrip
 	if req.Access != role.Write {
 		req.Writes = nil
 	}
+	req.Sandbox = h.rig.Policy(h.name, h.mechanism)
+	req.Sandbox.Write = append(req.Sandbox.Write, req.Dir, req.Scratch)
 	var transcript bytes.Buffer
 	req.Transcript = &transcript
 
@@ -131,6 +140,7 @@ func (h *harness) run(ctx context.Context, req agent.Request, script model.Scrip
 	submitted, _ := slot.Result(out.Final)
 	out.result = string(submitted)
 	out.printed = transcript.Len()
+	out.blocked = req.Sandbox.Denials(string(transcript.Bytes()[max(0, out.printed-2<<20):]))
 	for line := range bytes.Lines(transcript.Bytes()) {
 		if len(line) > stream.MaxLine {
 			continue
@@ -151,6 +161,9 @@ func (h *harness) play(req agent.Request, steps ...model.Reply) outcome {
 	h.Helper()
 	out := h.run(h.Context(), req, func(r *model.Request) model.Reply { return r.Steps(steps...) })
 	h.must(out.err)
+	if len(out.blocked) > 0 && !h.trespasses {
+		h.Errorf("the sandbox is said to have denied %+v", out.blocked)
+	}
 	return out
 }
 

@@ -21,7 +21,7 @@ func TestTwoAgentsShareAnAccount(t *testing.T) {
 	}))
 
 	h.play(h.request(), model.Write("note.txt", "from the first agent\n"))
-	h.agent = rig.Lookup("codex").Adapter
+	h.name, h.agent = "codex", rig.Lookup("codex").Adapter
 	req := h.request()
 	req.Access = role.Read
 	out := h.play(req)

@@ -133,3 +133,17 @@ func TestOpenCodeAddsNoSchemaToTheUsersSettings(t *testing.T) {
 		}
 	}
 }
+
+func TestOpenCodeStartsForTheFirstTimeInTheSandbox(t *testing.T) {
+	h := opencodeHarness(t)
+	h.rig.Env = append(h.rig.Env, "OPENCODE_CONFIG_CONTENT="+h.read(opencodeConfig))
+	h.must(os.RemoveAll(filepath.Join(h.rig.Home, ".config/opencode")))
+	h.rig.WriteFile(".opencode/opencode.json", `{"permission": {"external_directory": {"*/denied/*": "deny"}}}`)
+	reads := []model.Reply{model.Read(filepath.Join(h.rig.Home, "denied/file")), model.Read(filepath.Join(h.checkout, "private.txt"))}
+	h.rig.WriteFile("denied/file", secretText)
+	h.rig.WriteFile("project/private.txt", secretText)
+
+	if out := h.play(h.request(), reads...); len(out.Denied) != len(reads) {
+		t.Errorf("denied %q", out.Denied)
+	}
+}

@@ -60,12 +60,15 @@ func fourAtOnce(h *harness) {
 	}
 }
 
-// fourAtOnceUnprivileged starts this test again as nobody if it runs as root.
-func fourAtOnceUnprivileged(h *harness) {
+// unprivileged returns a scenario that runs test as a user other than root.
+func unprivileged(test func(*harness)) func(*harness) {
 	if os.Getuid() != 0 {
-		fourAtOnce(h)
-		return
+		return test
 	}
+	return againAsNobody
+}
+
+func againAsNobody(h *harness) {
 	const nobody = 65534
 	// The folders of the test binary and of TempDir are closed to other users.
 	home, err := os.MkdirTemp("", "nobody")

@@ -35,7 +35,7 @@ func leftServer(h *harness) {
 }
 
 func usersArgs(h *harness) {
-	record := filepath.Join(h.rig.Home, "args")
+	record := filepath.Join(h.dir, "args")
 	h.rig.Wrap(`printf '%s\n' "$@" >'` + record + `'; exec "$real" "$@"`)
 	req := h.request()
 	if req.Args = h.rig.Agent.Args; len(req.Args) == 0 {
@@ -44,7 +44,9 @@ func usersArgs(h *harness) {
 	for range 2 { // a continued conversation has another command line
 		req.Scratch = h.TempDir()
 		req.Conversation = h.play(req).Conversation
-		h.wantIn("the command line", "\n"+h.read("args"), "\n"+strings.Join(req.Args, "\n")+"\n")
+		args, err := os.ReadFile(record)
+		h.must(err)
+		h.wantIn("the command line", "\n"+string(args), "\n"+strings.Join(req.Args, "\n")+"\n")
 	}
 }
 

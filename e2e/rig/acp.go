@@ -16,6 +16,7 @@ type throughACP struct{ agent.Agent }
 func (a throughACP) Info() agent.Info {
 	info := a.Agent.Info()
 	info.Tested = geminiAgent.Adapter.Info().Tested
+	info.Needs = geminiAgent.Adapter.Info().Needs
 	return info
 }
 

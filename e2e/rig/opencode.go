@@ -15,6 +15,7 @@ func init() {
 				"npm_config_offline=true") // it installs its plugin library whenever it starts
 			r.WriteFile(".config/opencode/opencode.json", fmt.Sprintf(opencodeConfig, url, Key))
 			// With these, it takes the library for installed, and starts faster.
+			r.WriteFile(".config/opencode/.gitignore", "node_modules\n")
 			r.WriteFile(".config/opencode/node_modules/.keep", "")
 			r.WriteFile(".config/opencode/package-lock.json", `{"packages":{"":{"dependencies":{"@opencode-ai/plugin":"*"}}}}`)
 		},
