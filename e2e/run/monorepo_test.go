@@ -65,7 +65,7 @@ func TestPnpmWorkspaceBesideGoModule(t *testing.T) {
 			}))
 			addPnpm(t, r)
 			r.Env = append(r.Env, "GOFLAGS=-count=1") // a cached test notes nothing
-			r.WriteFile(".config/tewake/tewake.yaml", "agent: mine\nagents:\n  mine: {command: [sh, '"+filepath.Join(r.Home, "agent")+"']}\ncheck_jobs: 1\n")
+			r.WriteFile(".config/tewake/tewake.yaml", "agent: mine\nagents:\n  mine: {command: [sh, '"+filepath.Join(r.Home, "agent")+"']}\ncheck_jobs: 1\n"+logAllowed)
 			r.WriteFile("agent", layout.Replace(goOnlyAgent))
 			r.WriteFile("plan.md", "| ID | Task |\n|---|---|\n| one | Change the API |\n")
 			p := newProject(t, r, layout.Replace(monorepo))

@@ -44,6 +44,7 @@ func TestNodeProjectIsSetUpOnceAWorkspace(t *testing.T) {
 	p := newProject(t, r, nodeProject)
 	p.sh("npm install --package-lock-only --ignore-scripts; git add -A; git commit -qm Lock")
 	noteInstalls(t, r, "npm")
+	r.WriteFile(".config/tewake/tewake.yaml", logAllowed)
 
 	for range 2 {
 		s := p.tewake("run", "--plan", filepath.Join(r.Home, "plan.md"))
@@ -63,10 +64,14 @@ func TestNodeProjectIsSetUpOnceAWorkspace(t *testing.T) {
 	}
 }
 
+// logAllowed is the line of the user's file that lets installs and suites write $HOME/log.
+const logAllowed = "sandbox: {write: [~/log]}\n"
+
 // noteInstalls puts a script in the place of a package manager, which adds the folder of
 // each install to $HOME/log. A postinstall script would make tewake install every time.
 func noteInstalls(t *testing.T, r *rig.Rig, program string) {
 	t.Helper()
+	r.WriteFile("log", "")
 	link := filepath.Join(r.Bin, program)
 	target, err := os.Readlink(link)
 	if err != nil {

@@ -6,6 +6,7 @@ package web_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -55,6 +56,11 @@ func newProject(t testing.TB) project {
 		if err := os.Symlink(must(exec.LookPath(name))(t), filepath.Join(p.home, name)); err != nil {
 			t.Fatal(err)
 		}
+	}
+	// The agent notes there what it has said before.
+	own := filepath.Join(p.home, ".config/tewake/tewake.yaml")
+	if err := errors.Join(os.MkdirAll(filepath.Dir(own), 0o777), os.WriteFile(own, []byte("sandbox: {write: [~/records]}\n"), 0o666)); err != nil {
+		t.Fatal(err)
 	}
 	return p
 }
