@@ -11,9 +11,7 @@ import (
 
 	"github.com/tewake/tewake/internal/config"
 	"github.com/tewake/tewake/internal/fault"
-	"github.com/tewake/tewake/internal/proc"
 	"github.com/tewake/tewake/internal/sandbox"
-	"github.com/tewake/tewake/internal/toolchain"
 	"github.com/tewake/tewake/internal/turn"
 )
 
@@ -58,12 +56,8 @@ func (c cast) confine(ctx context.Context) (confinement, error) {
 
 // basePolicy returns what holds for every process, in whichever repository.
 func basePolicy(own config.Sandbox) sandbox.Policy {
-	isInstalled := func(program string) bool {
-		_, err := proc.LookPath(program, os.Environ())
-		return err == nil
-	}
 	policy := sandbox.Policy{
-		Write: slices.Concat(toolchain.Caches(os.Getenv, isInstalled), own.Write),
+		Write: slices.Clone(own.Write),
 		Read:  slices.Clone(own.Read),
 		Hide:  sandbox.Credentials(os.Getenv),
 	}

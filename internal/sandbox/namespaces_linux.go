@@ -60,6 +60,10 @@ func (p Policy) mountRules(cmd *exec.Cmd) rules {
 	p.Write = slices.Concat(p.Write, []string{"/proc", "/dev/shm"})
 	own := p.rules().existing()
 	all := slices.Clone(own)
+	for original, replacement := range p.Copies {
+		// Of two rules for one path, that which allows more holds.
+		all = append(all, confine.Rule{Path: Resolve(original), Access: confine.ReadOnly, Source: replacement})
+	}
 	for _, folder := range tempFolders {
 		folder = Resolve(folder)
 		if p.Temp == "" || own.ruleFor(folder).Access == confine.Writable { // the user shares it

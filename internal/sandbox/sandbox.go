@@ -48,6 +48,9 @@ type Policy struct {
 	// Landlock cannot do the latter.
 	Read []string
 	Hide []string
+	// Copies holds files that appear in the place of hidden ones, by the paths of those,
+	// where the mechanism can do that.
+	Copies map[string]string
 	// Temp is a folder that takes the place of /tmp, where the mechanism can do that.
 	Temp string
 }

@@ -56,6 +56,7 @@ type Local struct {
 	Options
 	isolator *isolate.Isolator
 	submit   submit.Server
+	tools    toolchains
 	checkers *checkers
 	// turns is held with the weight 1 by each turn, and with allTurns by a check that no agent may disturb.
 	turns   *semaphore.Weighted
@@ -76,7 +77,7 @@ func (l *Local) Release(holder string) error { return l.Pool.Release(l.Run, hold
 // Close stops the submit tool and frees the workspaces of checks. No call may
 // be under way.
 func (l *Local) Close() error {
-	err := l.submit.Close()
+	err := errors.Join(l.submit.Close(), l.tools.settings.Remove())
 	for _, holder := range l.checkers.holders {
 		err = errors.Join(err, l.Release(holder))
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tewake/tewake/internal/proc"
 	"github.com/tewake/tewake/internal/sandbox"
+	"github.com/tewake/tewake/internal/toolchain"
 	"github.com/tewake/tewake/internal/workspace"
 )
 
@@ -68,6 +69,13 @@ func (l *Local) confined(ctx context.Context, ws *workspace.Workspace, agent str
 		policy.Read = append(policy.Read, main)
 	}
 	policy.Temp = temp.System
+	if policy.Confines() {
+		if err := l.tools.prepare(l); err != nil {
+			return proc.Command{}, err
+		}
+		policy = l.tools.policy(policy)
+		env = l.tools.env(env, toolchain.Folders{Dir: ws.Dir, Private: ws.Private, Temp: temp.Own})
+	}
 
 	if agent == "" {
 		env = proc.Without(env, l.Sandbox.Keys...)
