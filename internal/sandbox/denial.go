@@ -27,6 +27,10 @@ const maxDenials = 5
 var (
 	refusalWords = []string{"read-only file system", "permission denied", "operation not permitted", "EROFS", "EACCES", "EPERM", "cross-device link"}
 	absenceWords = []string{"no such file", "ENOENT", "not exist", "directory nonexistent", "cannot open", "can't open"}
+	// Some tools do not give the system's cause, and Node's mkdir gives a wrong one.
+	failedWrite = regexp.MustCompile(`((ould not|ailed to|nable to|trying to) (create|write to)|write permissions for|ENOENT: no such file or directory, mkdir)[\w ]*\W?/|Access to the path '/`)
+	// failureWords mark a line whose cause may follow in the next ones.
+	failureWords = []string{"failed", "could not", "cannot", "can't", "unable", "error"}
 	// A path that a line number follows is that of the script which met the error.
 	lineNumber = regexp.MustCompile(`^(: (line )?\d+:|:\d+)`)
 	// A backslash ends a path, since the text may be JSON.
@@ -43,7 +47,7 @@ func (p Policy) Denials(output string) []Denial {
 	var denials []Denial
 	lines := unwrapped(output)
 	for i, line := range lines {
-		refused, absent := mentions(line, refusalWords), mentions(line, absenceWords)
+		refused, absent := isRefusal(line), mentions(line, absenceWords)
 		if !refused && !absent {
 			continue
 		}
@@ -58,7 +62,22 @@ func (p Policy) Denials(output string) []Denial {
 			}
 		}
 	}
+	for _, store := range p.missedStores(output) {
+		isKnown := slices.ContainsFunc(denials, func(known Denial) bool { return Contains(store, known.Allow) })
+		if !isKnown && len(denials) < maxDenials {
+			denials = append(denials, Denial{Path: store, Allow: store})
+		}
+	}
 	return denials
+}
+
+// isRefusal reports whether a line says that a file was refused. A server's refusal of SSH is none.
+func isRefusal(line string) bool {
+	if mentions(line, refusalWords) {
+		return !strings.Contains(line, "denied (publickey")
+	}
+	mayBeWrite := strings.Contains(line, "create") || strings.Contains(line, "write") || strings.Contains(line, "mkdir") || strings.Contains(line, "Access")
+	return mayBeWrite && failedWrite.MatchString(line) // the pattern alone is slow on long output
 }
 
 // mentions takes an error's code only in capitals, since a name such as fileAccess holds one too.
@@ -86,9 +105,13 @@ func unwrapped(output string) []string {
 }
 
 // withSpaces returns the path that starts text. One that seems to end at a space goes on
-// as far as it leads into a folder that exists.
+// as far as it leads into a folder that exists, or to its closing quote.
 func withSpaces(path, text string) string {
 	if end := strings.IndexAny(text, "\"'’”`\\:,()[]"); end >= 0 {
+		isQuoted := strings.HasPrefix(text[end:], "':") || text[end:] == "'"
+		if isQuoted && !exists(path) {
+			return text[:end]
+		}
 		text = text[:end]
 	}
 	const mostWords = 8
@@ -109,8 +132,9 @@ func pathsAround(lines []string, i int, lookBack bool) []string {
 	const furthest = 3
 	var paths []string
 	for _, line := range slices.Backward(lines[max(0, i-furthest) : i+1]) {
+		isAboutError := line == lines[i] || mentions(line, failureWords)
 		for _, match := range absolutePath.FindAllStringSubmatchIndex(line, -1) {
-			if lineNumber.MatchString(line[match[3]:]) {
+			if !isAboutError || lineNumber.MatchString(line[match[3]:]) {
 				continue
 			}
 			path := withSpaces(line[match[2]:match[3]], line[match[2]:])
@@ -132,8 +156,10 @@ func (p Policy) explain(all rules, path string, refused bool) (Denial, bool) {
 	switch {
 	case rule.Access == confine.Writable || Contains("/dev", path) || Contains("/proc", path):
 		return Denial{}, false
+	case p.Kind == Namespaces && p.Copies[path] != "": // which could be read
+		return Denial{Path: path, Write: true, Allow: path}, refused
 	case rule.Access == confine.Hidden:
-		return Denial{Path: path, Allow: nearestExisting(path, rule.Path)}, exists(rule.Path)
+		return Denial{Path: path, Allow: nearestExisting(path, rule.Path)}, exists(path) || refused && exists(rule.Path)
 	case refused && rule.Path == resolved: // to allow the folder around it would not help
 		return Denial{Path: path, Write: true, Allow: path}, true
 	case !refused:
