@@ -6,7 +6,9 @@ package checks_test
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -28,7 +30,18 @@ func TestScripts(t *testing.T) {
 				t.Skip("it runs only with scripts/e2e -all")
 			}
 			t.Parallel()
-			scenario.Run(t, filepath.Join("testdata", folder.Name()), map[string]scenario.Word{"use": use})
+			scenario.Run(t, filepath.Join("testdata", folder.Name()), map[string]scenario.Word{"use": use, "serve": serve})
 		})
+	}
+}
+
+// TestScriptsUnderLandlock plays them again as on a system that forbids namespaces.
+func TestScriptsUnderLandlock(t *testing.T) {
+	if testing.Short() || runtime.GOOS != "linux" {
+		t.Skip("it runs only on Linux, with scripts/e2e -all")
+	}
+	output, err := exec.CommandContext(t.Context(), "without", "namespaces", os.Args[0], "-test.run=^TestScripts$").CombinedOutput()
+	if err != nil {
+		t.Errorf("%v\n%s", err, output)
 	}
 }

@@ -19,11 +19,13 @@ var companions = map[string]string{
 	"cargo":    "rustc rustdoc cc",
 	"cmake":    "ctest make cc uname ar ranlib",
 	"mvn":      "java uname expr",
-	"gradle":   "java uname xargs",
+	"gradle":   "java uname xargs echo",
 	"composer": "php",
 	"bundle":   "ruby rake",
 	"mix":      "elixir erl basename readlink cut uname",
 	"mise":     "bash",
+	"pnpm":     "node",
+	"yarn":     "node",
 }
 
 // settings holds the variables that keep a program off the network.
@@ -39,6 +41,7 @@ var settings = map[string]string{
 // Each comes from an environment that scripts/toolchains installed, or else from
 // the machine. None may be an agent.
 func use(ts *testscript.TestScript, _ bool, programs []string) {
+	moveHome(ts)
 	for _, program := range programs {
 		path := locate(ts, program)
 		err := os.Symlink(path, filepath.Join(ts.Getenv("WORK"), "bin", program))
@@ -58,11 +61,27 @@ func use(ts *testscript.TestScript, _ bool, programs []string) {
 			ts.Setenv("GOTOOLCHAIN", "local")
 		case "java":
 			ts.Setenv("JAVA_HOME", filepath.Join(filepath.Dir(path), "..", "lib", "jvm"))
+			// Java takes the home folder from the account, and not from HOME.
+			ts.Setenv("JAVA_TOOL_OPTIONS", "-Duser.home="+ts.Getenv("HOME"))
 		case "npm":
 			npmrc := "offline=true\naudit=false\nfund=false\nupdate-notifier=false\n"
 			ts.Check(os.WriteFile(filepath.Join(ts.Getenv("HOME"), ".npmrc"), []byte(npmrc), 0o666))
 		}
 	}
+}
+
+// moveHome takes the home folder and its caches out of $WORK, all of which a scenario
+// may write under Landlock. Only then must the sandbox allow for each tool by itself.
+func moveHome(ts *testscript.TestScript) {
+	inWork, outside := filepath.Join(ts.Getenv("WORK"), "home"), ts.Getenv("WORK")+"-home"
+	if ts.Getenv("HOME") != inWork {
+		return
+	}
+	ts.Check(os.Rename(inWork, outside))
+	// Back there, it is removed with the rest.
+	ts.Defer(func() { _ = os.Rename(outside, inWork) })
+	ts.Setenv("HOME", outside)
+	ts.Setenv("XDG_CACHE_HOME", filepath.Join(outside, ".cache"))
 }
 
 func locate(ts *testscript.TestScript, program string) string {
@@ -71,10 +90,12 @@ func locate(ts *testscript.TestScript, program string) string {
 	}
 	tools, err := filepath.Abs(filepath.Join("..", "..", ".tools"))
 	ts.Check(err)
-	installed, err := filepath.Glob(filepath.Join(tools, "*", "bin", program))
-	ts.Check(err)
-	if len(installed) > 0 {
-		return installed[0]
+	for _, folder := range []string{"*/bin", "node_modules/@pnpm/exe.*", "js-test-runners/node_modules/.bin"} {
+		installed, err := filepath.Glob(filepath.Join(tools, folder, program))
+		ts.Check(err)
+		if len(installed) > 0 {
+			return installed[0]
+		}
 	}
 	path, err := exec.LookPath(program)
 	if err != nil {

@@ -1,6 +1,6 @@
 // Command without runs a program as on a system that lacks some means of confinement:
 //
-//	without namespaces,landlock,filter PROGRAM [ARGUMENT...]
+//	without namespaces,mounts,landlock,filter PROGRAM [ARGUMENT...]
 //
 // It refuses their system calls, as a container's default profile does.
 package main

@@ -24,6 +24,8 @@ func refuse(means []string) error {
 			filter = append(filter, missing(unix.SYS_CLONE3)...)
 			filter = append(filter, noUserNamespace(unix.SYS_CLONE)...)
 			filter = append(filter, noUserNamespace(unix.SYS_UNSHARE)...)
+		case "mounts": // which leaves a browser the namespaces for its own sandbox
+			filter = append(filter, missing(unix.SYS_MOUNT_SETATTR)...)
 		case "landlock":
 			filter = append(filter, missing(unix.SYS_LANDLOCK_CREATE_RULESET)...)
 		case "filter":
