@@ -8,6 +8,8 @@ import (
 	"slices"
 )
 
+const seatbeltProgram = "/usr/bin/sandbox-exec"
+
 // kinds holds what may work on this system.
 var kinds = []Kind{Seatbelt}
 

@@ -8,8 +8,6 @@ import (
 	"github.com/tewake/tewake/internal/sandbox/confine"
 )
 
-const seatbeltProgram = "/usr/bin/sandbox-exec"
-
 // seatbeltArgs returns the options of macOS's sandbox-exec for p. Of the profile's rules
 // that match, the last one holds. Paths go in parameters, so that none needs quoting.
 func (p Policy) seatbeltArgs() []string {

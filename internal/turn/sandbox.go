@@ -75,21 +75,18 @@ func (l *Local) confined(ctx context.Context, ws *workspace.Workspace, agent str
 		}
 		policy = l.tools.policy(policy)
 		env = l.tools.env(env, toolchain.Folders{Dir: ws.Dir, Private: ws.Private, Temp: temp.Own})
-	}
-
-	if agent == "" {
-		env = proc.Without(env, l.Sandbox.Keys...)
-	}
-	if policy.Confines() {
 		env = proc.Without(env, terminalVariables...)
+		// pre-commit must write its store, whose programs the user's own commits run unconfined.
+		if proc.Getenv(env, "PRE_COMMIT_HOME") == "" {
+			env = append(env, "PRE_COMMIT_HOME="+filepath.Join(ws.Private, "pre-commit"))
+		}
 	}
 	// The SSH agent signs with the keys that are hidden.
 	if policy.Hides(filepath.Join(os.Getenv("HOME"), ".ssh")) {
 		env = proc.Without(env, "SSH_AUTH_SOCK")
 	}
-	// pre-commit must write its store, whose programs the user's own commits run unconfined.
-	if policy.Confines() && proc.Getenv(env, "PRE_COMMIT_HOME") == "" {
-		env = append(env, "PRE_COMMIT_HOME="+filepath.Join(ws.Private, "pre-commit"))
+	if agent == "" {
+		env = proc.Without(env, l.Sandbox.Keys...)
 	}
 	env = append(proc.Without(env, "TMPDIR"), "TMPDIR="+temp.Own, proc.OwnPathVar+"="+os.Getenv("PATH"))
 	return proc.Command{Dir: ws.Dir, Env: append(env, variables...), Sandbox: policy}, nil
