@@ -72,6 +72,7 @@ type Request struct {
 	Dir     string // the workspace
 	Inputs  string // a folder beside it, which the agent must be able to read
 	Scratch string // an empty private folder for the adapter's own files
+	Private string // a folder beside it, in which tools install and build for this workspace
 	// Checkout is the user's own. An adapter whose agent has a sandbox keeps it
 	// out of the writable folders.
 	Checkout string

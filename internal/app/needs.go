@@ -19,10 +19,13 @@ func (c cast) needsOf(name string, own config.Config) agent.Needs {
 	argv := slices.Concat(configured.Command, configured.ACP)
 	isUsers := slices.Equal(argv, slices.Concat(own.Agents[name].Command, own.Agents[name].ACP))
 
+	runs := name
+	if len(argv) > 0 {
+		runs = wrappedBy(argv, isUsers)
+	}
 	var needs agent.Needs
 	for _, b := range builtIn {
-		runsIt := len(argv) == 0 && name == b.name || len(argv) > 0 && wraps(argv, b.name, isUsers)
-		if runsIt && len(needs.State) == 0 {
+		if b.name == runs {
 			needs = b.make().Info().Needs(env)
 		}
 	}
@@ -41,19 +44,47 @@ func (c cast) needsOf(name string, own config.Config) agent.Needs {
 			needs.Keys = append(needs.Keys, variable)
 		}
 	}
+	for _, folder := range needs.State {
+		needs.Settings = append(needs.Settings, scriptsIn(folder)...)
+	}
 	// A relative path would lead into the project.
 	for _, paths := range []*[]string{&needs.State, &needs.Settings, &needs.Login, &needs.Credentials} {
 		*paths = slices.DeleteFunc(*paths, func(path string) bool { return !filepath.IsAbs(path) })
+		for i, path := range *paths {
+			(*paths)[i] = filepath.Clean(path)
+		}
 	}
 	return needs
 }
 
-// wraps reports whether a command line runs a built-in agent. In the user's own, any word
-// that is named after the agent says so. A project could name a script of its own that
-// way, so it must start the agent or the agent's ACP adapter, from PATH.
-func wraps(argv []string, agent string, isUsers bool) bool {
-	if isUsers {
-		return slices.ContainsFunc(argv, func(arg string) bool { return strings.Contains(filepath.Base(arg), agent) })
+// wrappedBy returns the built-in agent that a command line runs, or "". In the user's own,
+// that is the first one after which a word is named. A project could name a script of its
+// own that way, so it must start the agent or the agent's ACP adapter, from PATH.
+func wrappedBy(argv []string, isUsers bool) string {
+	for i, word := range argv {
+		// What follows is for the program, and may name another maker's model.
+		if strings.HasPrefix(word, "--model") || i > 0 && !isUsers {
+			break
+		}
+		for _, b := range builtIn {
+			isAdapter := slices.Contains([]string{b.name, b.name + "-acp", b.name + "-agent-acp", b.name + "-code-acp"}, word)
+			if isAdapter || isUsers && strings.Contains(filepath.Base(word), b.name) {
+				return b.name
+			}
+		}
 	}
-	return slices.Contains([]string{agent, agent + "-acp", agent + "-agent-acp", agent + "-code-acp"}, argv[0])
+	return ""
+}
+
+// scriptsIn returns those at the top of an agent's folder, such as a status line's. The
+// user's own sessions run them outside the sandbox.
+func scriptsIn(folder string) []string {
+	entries, _ := os.ReadDir(folder) // it may not exist yet
+	var scripts []string
+	for _, entry := range entries {
+		if slices.Contains([]string{".sh", ".bash", ".zsh", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb"}, filepath.Ext(entry.Name())) {
+			scripts = append(scripts, filepath.Join(folder, entry.Name()))
+		}
+	}
+	return scripts
 }

@@ -38,6 +38,9 @@ func TestOnlyTheUserGivesAProgramAnAgentsFolder(t *testing.T) {
 		{config.Agent{Command: []string{"./claude"}}, ".claude", ""},
 		{config.Agent{Command: []string{"sh", "run-codex.sh"}}, ".codex", ""},
 		{config.Agent{Command: []string{"mine"}}, ".mine", ""},
+		{config.Agent{Command: []string{"mine", "--model", "anthropic/claude-sonnet"}}, ".mine", ""},
+		{config.Agent{ACP: []string{"copilot", "--acp", "claude-sonnet"}}, ".copilot", ".copilot"},
+		{config.Agent{Env: config.Variables{"CLAUDE_CONFIG_DIR": home + "/work/"}}, "work", ".claude"},
 		{config.Agent{Env: config.Variables{"CLAUDE_CONFIG_DIR": home + "/.ssh"}}, ".ssh", ".claude"},
 	} {
 		cfg := config.Config{Agents: map[string]config.Agent{"claude": tc.agent}}
@@ -89,5 +92,13 @@ func TestNeedsFollowTheUsersLogin(t *testing.T) {
 				t.Errorf("with %s the keys are %q", tc.text, needs.Keys)
 			}
 		})
+	}
+}
+
+func TestScriptsInAnAgentsFolderStayReadOnly(t *testing.T) {
+	home := emptyAccount(t, map[string]string{".claude/statusline.sh": "", ".claude/history.jsonl": ""})
+	settings := cast{}.needsOf("claude", config.Config{}).Settings
+	if !slices.Contains(settings, home+"/.claude/statusline.sh") || slices.Contains(settings, home+"/.claude/history.jsonl") {
+		t.Errorf("read-only: %q", settings)
 	}
 }

@@ -20,6 +20,8 @@ type Denial struct {
 	Write bool
 	// Allow is the path to add to the policy: Path, or a folder around it.
 	Allow string
+	// Guessed says that no error names Path: it holds the credentials that a tool has missed.
+	Guessed bool
 }
 
 const maxDenials = 5
@@ -65,7 +67,7 @@ func (p Policy) Denials(output string) []Denial {
 	for _, store := range p.missedStores(output) {
 		isKnown := slices.ContainsFunc(denials, func(known Denial) bool { return Contains(store, known.Allow) })
 		if !isKnown && len(denials) < maxDenials {
-			denials = append(denials, Denial{Path: store, Allow: store})
+			denials = append(denials, Denial{Path: store, Allow: store, Guessed: true})
 		}
 	}
 	return denials

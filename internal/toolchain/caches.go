@@ -93,7 +93,8 @@ func (t *Tools) add(m Machine, c cache) {
 	isUsers := isThere || isNamed
 	isSafe := func() bool { return !slices.ContainsFunc(c.writableIn(folder), m.isProtected) }
 	switch {
-	case !isThere && !m.hasAny(c.programs), isUsers && c.holdsPrograms:
+	case !isThere && !m.hasAny(c.programs): // the tool is not in use
+	case isUsers && c.holdsPrograms: // the user's own stays read-only
 	case isUsers && isSafe():
 		t.share(m, c, folder)
 	case c.variable.Takes(m.Spare):

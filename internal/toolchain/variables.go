@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -65,6 +66,10 @@ type Folders struct {
 	Private, Temp string
 }
 
+// InstalledIn returns the folder in a workspace's private one to which the variables lead
+// what would be installed for the user.
+func InstalledIn(private string) string { return filepath.Join(private, "installed") }
+
 // Env returns env with the variables that tools need in the sandbox of a workspace.
 // One that names a place in the workspace keeps its value.
 func (t Tools) Env(env []string, own Folders) []string {
@@ -123,7 +128,7 @@ func unsignedCommits(m Machine) []sandbox.Assignment {
 		content, _ := os.ReadFile(file) // few users have both
 		settings.WriteString(string(content) + "\n")
 	}
-	if !maySign.MatchString(settings.String()) {
+	if !maySign.MatchString(settings.String()) || !signsEverywhere(m) {
 		return nil
 	}
 	var assignments []sandbox.Assignment
@@ -138,4 +143,17 @@ func unsignedCommits(m Machine) []sandbox.Assignment {
 	}
 	assign("GIT_CONFIG_COUNT", strconv.Itoa(count))
 	return assignments
+}
+
+// signsEverywhere asks git whether the user's global settings turn signing on.
+func signsEverywhere(m Machine) bool {
+	cmd := exec.Command("git", "config", "--global", "--includes", "--type=bool", "--get-regexp", `^(commit|tag)\.gpgsign$`)
+	cmd.Dir = "/"
+	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL"} {
+		if value := m.Getenv(name); value != "" {
+			cmd.Env = append(cmd.Env, name+"="+value)
+		}
+	}
+	output, _ := cmd.Output() // it fails if neither is set
+	return strings.Contains(string(output), " true")
 }

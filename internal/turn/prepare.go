@@ -2,6 +2,8 @@ package turn
 
 import (
 	"context"
+	"errors"
+	"os"
 	"slices"
 
 	"github.com/tewake/tewake/internal/check"
@@ -130,7 +132,7 @@ func (l *Local) prepareCheck(ctx context.Context, ws *workspace.Workspace, step,
 	}
 	// Without its stamp, the checkout removes what an earlier set-up installed.
 	if stamp == "" || ws.SetupStamp() != stamp {
-		if err := ws.SetSetupStamp(""); err != nil {
+		if err := errors.Join(ws.SetSetupStamp(""), os.RemoveAll(toolchain.InstalledIn(ws.Private))); err != nil {
 			return res, err
 		}
 	}

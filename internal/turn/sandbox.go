@@ -92,9 +92,8 @@ func (l *Local) confined(ctx context.Context, ws *workspace.Workspace, agent str
 	return proc.Command{Dir: ws.Dir, Env: append(env, variables...), Sandbox: policy}, nil
 }
 
-// deniedIn names the paths that policy has refused, by the errors in a log from offset
-// on, each with the setting that would allow it.
-func (l *Local) deniedIn(log string, offset int64, policy sandbox.Policy) []string {
+// denialsIn returns the paths that policy has refused, by the errors in a log from offset on.
+func denialsIn(log string, offset int64, policy sandbox.Policy) []sandbox.Denial {
 	const mostBytes = 2 << 20
 	file, err := os.Open(log)
 	if err != nil {
@@ -105,14 +104,21 @@ func (l *Local) deniedIn(log string, offset int64, policy sandbox.Policy) []stri
 		offset = max(offset, info.Size()-mostBytes)
 	}
 	output, _ := io.ReadAll(io.NewSectionReader(file, offset, mostBytes)) // what was read is explained
+	return policy.Denials(string(output))
+}
+
+// explain names each denied path with the setting that would allow it.
+func (s Sandbox) explain(denials []sandbox.Denial) []string {
 	var lines []string
-	for _, denial := range policy.Denials(string(output)) {
-		verb, key := "reading", "read"
+	for _, denial := range denials {
+		what, key := "denied reading", "read"
 		if denial.Write {
-			verb, key = "writing", "write"
+			what, key = "denied writing", "write"
+		} else if denial.Guessed {
+			what = "may have denied reading"
 		}
-		lines = append(lines, fmt.Sprintf("the sandbox denied %s %s; to allow it, add `sandbox: {%s: [%q]}` to %s",
-			verb, fromHome(denial.Path), key, fromHome(denial.Allow), fromHome(l.Sandbox.File)))
+		lines = append(lines, fmt.Sprintf("the sandbox %s %s; to allow it, add `sandbox: {%s: [%q]}` to %s",
+			what, fromHome(denial.Path), key, fromHome(denial.Allow), fromHome(s.File)))
 	}
 	return lines
 }

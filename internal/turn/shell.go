@@ -126,7 +126,7 @@ func (l *Local) logged(ctx context.Context, logName string, spec check.Spec, com
 	res.OtherPorts = exit.OtherPorts
 	err = judge(&res, spec, exit.Code)
 	if res.State == check.Failed {
-		res.Denied = l.deniedIn(res.Log, 0, command.Sandbox)
+		res.Denied = l.Sandbox.explain(denialsIn(res.Log, 0, command.Sandbox))
 	}
 	return res, exit.Code, err
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/tewake/tewake/internal/agent"
 	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/role"
+	"github.com/tewake/tewake/internal/sandbox"
 	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/workspace"
 )
@@ -110,7 +111,7 @@ func (l *Local) converse(ctx context.Context, ws *workspace.Workspace, req Reque
 		Run: cmp.Or(l.Shown, l.Run), Step: req.Step, Role: req.Role.Name, Task: req.Task, Attempt: req.Attempt,
 		Access: req.Role.Access, Abilities: req.Role.Abilities, Writes: req.Writes, Tools: req.Tools, Tier: req.Role.Tier, Model: req.Model,
 		System: req.Role.Instructions, Prompt: prompt, Schema: req.Schema,
-		Dir: ws.Dir, Inputs: ws.Inputs, Scratch: ws.Scratch, Checkout: l.Repo.Root, MainCheckout: l.mainCheckout(),
+		Dir: ws.Dir, Inputs: ws.Inputs, Scratch: ws.Scratch, Private: ws.Private, Checkout: l.Repo.Root, MainCheckout: l.mainCheckout(),
 		Conversation: req.Conversation.Conversation, Submit: slot.Endpoint,
 		Procs: l.Procs, Env: process.Env, Sandbox: process.Sandbox, Timeout: req.Timeout, Idle: req.Idle, Transcript: transcript,
 		Began: func(c agent.Conversation) { began(Conversation{c, req.Agent, ws.Name, l.Worker}) },
@@ -123,7 +124,9 @@ func (l *Local) converse(ctx context.Context, ws *workspace.Workspace, req Reque
 	for _, warning := range response.Warnings {
 		res.Warnings = append(res.Warnings, l.Masker.String(warning))
 	}
-	res.Warnings = append(res.Warnings, l.deniedIn(transcript.file.Name(), start, process.Sandbox)...)
+	// An agent may only have read about a failed login, so nothing is guessed here.
+	denials := slices.DeleteFunc(denialsIn(transcript.file.Name(), start, process.Sandbox), func(d sandbox.Denial) bool { return d.Guessed })
+	res.Warnings = append(res.Warnings, l.Sandbox.explain(denials)...)
 	for _, call := range response.Denied {
 		res.Warnings = append(res.Warnings, "a call was denied: "+l.Masker.String(call))
 	}

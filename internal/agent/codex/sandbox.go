@@ -46,7 +46,7 @@ func newSandbox(req agent.Request) (sandbox, error) {
 		_, err := proc.LookPath(program, req.Env)
 		return err == nil
 	}
-	for _, dir := range toolchain.Caches(getenv, isInstalled) {
+	for _, dir := range append(toolchain.Caches(getenv, isInstalled), req.Private) {
 		// The sandbox can open only a folder that exists.
 		if !exposes(dir) && !stream.Contains(req.Checkout, dir) && os.MkdirAll(dir, 0o755) == nil {
 			box.args = append(box.args, "--add-dir="+dir)
