@@ -55,11 +55,10 @@ func (r *Remote) Route(ctx context.Context, w Wish) (Route, error) {
 		}
 	}
 	if route.Base == "" {
-		tracked, err := r.Repo.Tracked(ctx, w.From.Branch)
+		route.Base, err = r.baseFor(ctx, w.From, target, heads)
 		if err != nil {
 			return route, err
 		}
-		route.Base = baseFor(w.From, tracked, target, heads)
 	}
 	switch {
 	case route.Base == "":
@@ -77,22 +76,44 @@ func (r *Remote) Route(ctx context.Context, w Wish) (Route, error) {
 // baseFor returns the remote's branch that a run began on: the one of the same name,
 // the one that it tracks, or the only one at its commit. Failing those, it returns the
 // default branch. target is the branch that gets the work, and so cannot be its base.
-func baseFor(from git.Position, tracked, target string, heads git.RemoteHeads) string {
+func (r *Remote) baseFor(ctx context.Context, from git.Position, target string, heads git.RemoteHeads) (string, error) {
+	tracked, err := r.Repo.Tracked(ctx, from.Branch)
+	if err != nil {
+		return "", err
+	}
 	for _, name := range []string{from.Branch, tracked} {
 		if name != target && heads.Branches[name] != "" {
-			return name
+			return name, nil
 		}
 	}
-	var atCommit []string
-	for name, commit := range heads.Branches {
-		if commit == from.Commit {
-			atCommit = append(atCommit, name)
+	atCommit := onlyBranchAt(from.Commit, heads)
+	if atCommit == "" || atCommit == target || atCommit == heads.Default {
+		return heads.Default, nil
+	}
+	defaultHead, err := r.Head(ctx, r.Base.Name, heads.Default)
+	if err != nil || defaultHead == "" {
+		return atCommit, err
+	}
+	// Any branch may have been left at an old commit of the default one, so that tells nothing.
+	inDefault, err := r.Repo.IsAncestor(ctx, from.Commit, defaultHead)
+	if inDefault {
+		return heads.Default, nil
+	}
+	return atCommit, err
+}
+
+// onlyBranchAt returns the branch whose head is commit, or "" unless there is exactly one.
+func onlyBranchAt(commit string, heads git.RemoteHeads) string {
+	var names []string
+	for name, head := range heads.Branches {
+		if head == commit {
+			names = append(names, name)
 		}
 	}
-	if len(atCommit) == 1 && atCommit[0] != target {
-		return atCommit[0]
+	if len(names) != 1 {
+		return ""
 	}
-	return heads.Default
+	return names[0]
 }
 
 // FreeBranch returns the first of names that is a branch neither here nor on the remote.

@@ -8,18 +8,30 @@ import (
 )
 
 func TestTheBaseIsTheBranchThatTheRunBeganOn(t *testing.T) {
-	heads := git.RemoteHeads{Default: "main", Branches: map[string]string{"main": "m", "develop": "d", "one": "x", "two": "x"}}
-	for _, c := range []struct{ name, branch, commit, tracked, target, want string }{
-		{"the same name", "develop", "ahead", "main", "", "develop"},
-		{"the tracked branch", "topic", "ahead", "develop", "", "develop"},
-		{"a branch that the remote lacks", "topic", "ahead", "gone", "", "main"},
-		{"detached at a branch's head", "", "d", "", "", "develop"},
-		{"detached at the head of two", "", "x", "", "", "main"},
-		{"detached elsewhere", "", "old", "", "", "main"},
-		{"shipping on that branch", "develop", "d", "develop", "develop", "main"},
+	user, origin := gittest.New(t), gittest.New(t, "--bare")
+	user.Git("remote", "add", "origin", origin.Dir)
+	old, main := user.Commit("Old", nil), user.Commit("Main", nil)
+	develop, shared, ahead := user.Commit("Develop", nil), user.Commit("Shared", nil), user.Commit("Ahead", nil)
+	heads := git.RemoteHeads{Default: "main", Branches: map[string]string{"release": old, "main": main, "develop": develop, "one": shared, "two": shared}}
+	user.Git("push", "--quiet", "origin", main+":refs/heads/main")
+	for branch, tracked := range map[string]string{"develop": "main", "follower": "develop", "orphan": "gone"} {
+		user.Git("config", "branch."+branch+".merge", "refs/heads/"+tracked)
+	}
+	r := &Remote{Repo: user.Open(), Run: "0001-run", Base: git.Remote{Name: "origin"}}
+	for _, c := range []struct{ name, branch, commit, target, want string }{
+		{"the same name", "develop", ahead, "", "develop"},
+		{"the tracked branch", "follower", ahead, "", "develop"},
+		{"a branch that the remote lacks", "orphan", ahead, "", "main"},
+		{"detached at a branch's head", "", develop, "", "develop"},
+		{"detached at the head of two", "", shared, "", "main"},
+		{"detached elsewhere", "", ahead, "", "main"},
+		{"at an old commit of the default branch, where another has stayed", "topic", old, "", "main"},
+		{"shipping on the tracked branch", "follower", develop, "develop", "main"},
+		{"shipping on that branch", "develop", develop, "develop", "main"},
 	} {
-		if got := baseFor(git.Position{Branch: c.branch, Commit: c.commit}, c.tracked, c.target, heads); got != c.want {
-			t.Errorf("%s: the base is %s, want %s", c.name, got, c.want)
+		got, err := r.baseFor(t.Context(), git.Position{Branch: c.branch, Commit: c.commit}, c.target, heads)
+		if err != nil || got != c.want {
+			t.Errorf("%s: the base is %s (%v), want %s", c.name, got, err, c.want)
 		}
 	}
 }
