@@ -63,7 +63,8 @@ func privateSecretsOf(name, value string) []string {
 		parts := strings.FieldsFunc(value, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`/:@?&=#;,."'`, r) })
 		return append(secrets, slices.DeleteFunc(parts, func(part string) bool { return !LooksRandom(part) })...)
 	}
-	isOrdinary := len(value) < minUnnamedLength || kindOf(name) == descriptive ||
+	kind := kindOf(name)
+	isOrdinary := len(value) < minUnnamedLength || kind == descriptive || kind == neutral && patterns().joinedWords.MatchString(value) ||
 		patterns().word.MatchString(value) || patterns().address.MatchString(value)
 	if LooksRandom(value) || !isOrdinary {
 		secrets = append(secrets, value)
@@ -149,7 +150,7 @@ func mixesLettersAndDigits(s string) bool {
 }
 
 type valuePatterns struct {
-	path, word, address, reference, uuid, parameter, portAndPath *regexp.Regexp
+	path, word, joinedWords, address, reference, uuid, parameter, portAndPath *regexp.Regexp
 }
 
 var patterns = sync.OnceValue(func() valuePatterns {
@@ -157,6 +158,8 @@ var patterns = sync.OnceValue(func() valuePatterns {
 		// A key in base64 may begin with a slash, but hardly with a word between two.
 		path: regexp.MustCompile(`^(~|\.\.?|\$HOME|\$\{HOME\}|/[a-z]{2,}|/[A-Z][a-z]{3,})/`),
 		word: regexp.MustCompile(`^([A-Z]?[a-z]{1,15}|[A-Z]{1,15}|[\d.,:+-]{1,15})$`),
+		// Names such as payments-gateway or acme/web_shop.
+		joinedWords: regexp.MustCompile(`^[a-z]{1,15}([-_./][a-z]{1,15})+$`),
 		// Host names, mail addresses and file names, alone or in a list.
 		address:     regexp.MustCompile(`^([\w.+@/*-]+\.[a-z]{2,8}(:\d+)?,?|localhost(:\d+)?,?|\d+(\.\d+){3}(:\d+)?,?)+$`),
 		reference:   regexp.MustCompile(`^(\$[A-Z_][A-Z\d_]*|\$\{.*\}|\$\(.*\)|\{\{.*\}\}|<.*>)$`),

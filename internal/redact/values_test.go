@@ -71,10 +71,14 @@ bGluZSBvbmUgb2YgaXQ
 ESCAPED_KEY="first-escaped\nsecond-escaped"
 UNCLOSED_TOKEN="never-closed
 AFTER_TOKEN="after-the-unclosed"
-MAILER=zebra-lamp-quartz
+MAILER=zebra-lamp-quartz7
+STRIPE_KEY_LIVE=words-under-a-key
+SIGNER=qzkvhwnrtplxmbdfgjs-wq
 HOOK_URL=https://hooks.example.com/services/T0/a1B2c3D4e5F6g7H8i9
 DATABASE_URL=postgres://app:${DB_PASSWORD}@localhost:5432/app_development
 PORT=3000
+SERVICE=payments-gateway
+TEAM=acme/web_shop.checkout_flow
 NODE_ENV=development
 DB_NAME=shop_development
 DB_HOST=db.internal.example.com
@@ -88,7 +92,7 @@ EMPTY_TOKEN=
 	masked := []string{
 		"on-the-first-line", `double quoted "value"`, `double quoted \"value\"`, "single $quoted", "before-the-remark", "with-a-hash#inside", "with-a-hash",
 		"pa$WORD-of-mine", "the-earlier-one", "the-later-one", "commented-out-1", "bGluZSBvbmUgb2YgaXQ", "second-escaped", "never-closed", "after-the-unclosed",
-		"zebra-lamp-quartz", "a1B2c3D4e5F6g7H8i9",
+		"zebra-lamp-quartz7", "words-under-a-key", "qzkvhwnrtplxmbdfgjs-wq", "a1B2c3D4e5F6g7H8i9",
 	}
 	_, ordinary, _ := strings.Cut(file, "DATABASE_URL")
 	shown := append(strings.Split(ordinary, "\n"), "nothing special here", "-----BEGIN KEY-----", "it's a remark")
