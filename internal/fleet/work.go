@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/tewake/tewake/internal/journal"
+	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/turn"
 )
 
@@ -63,7 +64,7 @@ func (s *shop) work(ctx context.Context, o order, pulse *pulse) (receipt, error)
 		return receipt{}, err
 	}
 	if p.document.Stopped && req.Turn != nil {
-		p.document.Edits = s.editsOf(context.WithoutCancel(ctx), req, p.document.Progress.Workspace)
+		p.document.Edits = s.editsOf(context.WithoutCancel(ctx), local, req, p.document.Progress.Workspace)
 	}
 	if commit := cmp.Or(p.document.Edits, p.document.Turn.Commit); commit != "" {
 		p.commits = []string{commit}
@@ -77,13 +78,22 @@ func (s *shop) work(ctx context.Context, o order, pulse *pulse) (receipt, error)
 
 // editsOf returns a commit with what a stopped turn has written in its workspace, or "".
 // The workspace is freed if the run is cancelled, and the worker cannot tell whether it is.
-func (s *shop) editsOf(ctx context.Context, req request, workspace string) string {
+func (s *shop) editsOf(ctx context.Context, local *turn.Local, req request, workspace string) string {
 	if workspace == "" {
 		return ""
 	}
-	snap, err := s.pool.Open(workspace).Snapshot(ctx, req.Run+" "+req.step()+", when stopped")
+	ws := s.pool.Open(workspace)
+	snap, err := ws.Snapshot(ctx, req.Run+" "+req.step()+", when stopped")
+	var putBack []string
+	if err == nil {
+		snap, putBack, err = local.WithoutCredentials(ctx, ws, req.commit(), snap)
+	}
 	if err != nil {
 		s.say(journal.Bad, req.step(), "its edits cannot be kept: %s", s.Masker.String(err.Error()))
+		return ""
+	}
+	if len(putBack) > 0 {
+		s.say(journal.Warn, req.step(), "these edits hold a credential, and are not sent: %s", s.Masker.String(text.Some(putBack)))
 	}
 	if len(snap.Changes) == 0 {
 		return ""

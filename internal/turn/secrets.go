@@ -153,10 +153,10 @@ func (l *Local) writeDiff(ctx context.Context, out io.Writer, change Range) erro
 	return l.Repo.Diff(ctx, out, change.From, to, git.DiffOptions{})
 }
 
-// withoutCredentials returns snap, a child of parent, with the files put back to which it
+// WithoutCredentials returns snap, a child of parent, with the files put back to which it
 // adds a known credential, and their names. A worker needs that: it pushes each
 // commit, and nobody there can be asked.
-func (l *Local) withoutCredentials(ctx context.Context, ws *workspace.Workspace, parent string, snap workspace.Snapshot) (workspace.Snapshot, []string, error) {
+func (l *Local) WithoutCredentials(ctx context.Context, ws *workspace.Workspace, parent string, snap workspace.Snapshot) (workspace.Snapshot, []string, error) {
 	patch, w := io.Pipe()
 	defer patch.Close() //nolint:errcheck // always nil
 	go func() { w.CloseWithError(l.Repo.Patches(ctx, w, git.Span{Tip: snap.Commit, Not: []string{parent}})) }()

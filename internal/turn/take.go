@@ -165,7 +165,7 @@ func (l *Local) snapshot(ctx context.Context, ws *workspace.Workspace, req Reque
 	res.Lost = append(res.Lost, lossesOf(slices.DeleteFunc(snap.Private, func(name string) bool { return !written(name) }), PrivateFile)...)
 	if l.Worker != "" && writes && err == nil && len(snap.Changes) > 0 {
 		var putBack []string
-		snap, putBack, err = l.withoutCredentials(ctx, ws, req.Commit, snap)
+		snap, putBack, err = l.WithoutCredentials(ctx, ws, req.Commit, snap)
 		res.Lost = append(res.Lost, lossesOf(putBack, Credential)...)
 	}
 	if !writes {
