@@ -80,24 +80,11 @@ func (a *App) apply(ctx context.Context, r *journal.Run) (Applied, error) {
 	if err != nil {
 		return Applied{}, err
 	}
-	before, err := r.Steps(journal.ApplyStep)
-	if err != nil {
-		return Applied{}, err
-	}
-	var earlier []string
-	if len(before) > 0 {
-		last := before[len(before)-1].Input
-		if onBranch, err := a.repo.Reachable(ctx, head, []string{last}); err != nil {
-			return Applied{}, err
-		} else if onBranch[last] {
-			earlier = append(earlier, last)
-		}
-	}
 	origin, err := a.origin(ctx, r)
 	if err != nil {
 		return Applied{}, err
 	}
-	work, err := a.withLeftOut(ctx, r, head)
+	work, earlier, err := a.workToApply(ctx, r, head)
 	if err != nil {
 		return Applied{}, err
 	}
@@ -110,6 +97,29 @@ func (a *App) apply(ctx context.Context, r *journal.Run) (Applied, error) {
 		applied.ignored, err = a.repo.IgnoredInTheWay(ctx, head)
 	}
 	return applied, err
+}
+
+// workToApply returns the commit that stands for head in the user's checkout, and the
+// one that did when the run was last applied, if the branch still has that work.
+func (a *App) workToApply(ctx context.Context, r *journal.Run, head string) (work string, earlier []string, err error) {
+	work, err = a.withLeftOut(ctx, r, head)
+	if err != nil {
+		return "", nil, err
+	}
+	before, err := r.Steps(journal.ApplyStep)
+	if err != nil || len(before) == 0 {
+		return work, nil, err
+	}
+	last := before[len(before)-1].Input
+	onBranch, err := a.repo.Reachable(ctx, head, []string{last})
+	if err != nil || !onBranch[last] {
+		return work, nil, err
+	}
+	applied, err := a.withLeftOut(ctx, r, last)
+	if err == nil && applied != last { // the merge can begin there only if work descends from it
+		work, err = a.repo.Join(ctx, work, applied, work)
+	}
+	return work, []string{applied}, err
 }
 
 // apply is the stage of `--then apply`.

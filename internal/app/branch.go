@@ -3,9 +3,11 @@ package app
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/tewake/tewake/internal/fault"
+	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/journal"
 )
 
@@ -39,14 +41,41 @@ func (a *App) origin(ctx context.Context, r *journal.Run) (string, error) {
 	return cmp.Or(commit, r.Base), err
 }
 
-// withLeftOut returns head with the user's uncommitted files that shipping took off the
-// run's branch, so that applying it does not delete them.
-func (a *App) withLeftOut(ctx context.Context, r *journal.Run, head string) (string, error) {
+// usersCommit returns the commit that a run began on. Unlike its base, that has no uncommitted file.
+func (a *App) usersCommit(ctx context.Context, from git.Position, base string) (string, error) {
+	if from.Commit == "" && from.Branch != "" { // the branch had no commit yet
+		return a.repo.EmptyRoot(ctx)
+	}
+	return cmp.Or(from.Commit, base), nil
+}
+
+// withLeftOut returns a commit of the run's branch with the user's uncommitted files that
+// shipping had taken off by then, as the agents left them. Applying it deletes none of those.
+func (a *App) withLeftOut(ctx context.Context, r *journal.Run, commit string) (string, error) {
 	d, err := r.Delivery()
 	if err != nil {
 		return "", err
 	}
-	return a.repo.Restore(ctx, head, r.Base, d.LeftOut)
+	bySource := map[string][]string{}
+	for _, path := range d.LeftOut {
+		source := cmp.Or(d.LeftOutAt[path], r.Base)
+		bySource[source] = append(bySource[source], path)
+	}
+	sources := slices.Sorted(maps.Keys(bySource))
+	earlier, err := a.repo.Reachable(ctx, commit, sources)
+	if err != nil {
+		return "", err
+	}
+	for _, source := range sources {
+		if !earlier[source] {
+			continue
+		}
+		commit, err = a.repo.Restore(ctx, commit, source, bySource[source])
+		if err != nil {
+			return "", err
+		}
+	}
+	return commit, nil
 }
 
 // bare reports whether a run's branch has none of the run's own work. What sync merged in is none.

@@ -28,9 +28,10 @@ func (j *Job) create(ctx context.Context, title string, dirty bool) (err error) 
 		}
 	}
 	if dirty {
-		if j.commit, err = j.snapshot(ctx); err != nil {
+		if err := j.takeInUncommitted(ctx); err != nil {
 			return err
 		}
+		title = a.masker.String(title)
 	}
 	if j.commit, err = j.withDocuments(ctx, j.commit); err != nil {
 		return err
@@ -59,6 +60,36 @@ func (j *Job) create(ctx context.Context, title string, dirty bool) (err error) 
 // copied reports whether a file reaches workspaces without being committed.
 func (j *Job) copied(name string) bool {
 	return workspace.IsAgentFile(name) || glob.Match(j.cast.cfg.Copy, name)
+}
+
+// takeInUncommitted makes the user's checkout the base. It notes which new files they
+// have staged, and learns the credentials in the private ones.
+func (j *Job) takeInUncommitted(ctx context.Context) error {
+	a, start := j.app, j.commit
+	base, err := j.snapshot(ctx)
+	if err != nil {
+		return err
+	}
+	changes, err := a.repo.Changes(ctx, start, base)
+	if err != nil {
+		return err
+	}
+	added := git.Paths(slices.DeleteFunc(changes, func(c git.Change) bool { return c.Status != git.Added }))
+	untracked, err := a.repo.Untracked(ctx, added)
+	if err != nil {
+		return err
+	}
+	slices.Sort(untracked)
+	for _, name := range added {
+		if _, isUntracked := slices.BinarySearch(untracked, name); !isUntracked {
+			j.request.Staged = append(j.request.Staged, name)
+		}
+	}
+	if err := a.learnTakenIn(ctx, j.request.From, base); err != nil {
+		return err
+	}
+	j.commit, j.request.Text = base, a.masker.String(j.request.Text)
+	return nil
 }
 
 // snapshot returns the user's checkout as a commit, less the files that are copied or private.

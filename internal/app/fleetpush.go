@@ -1,11 +1,11 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tewake/tewake/internal/engine"
@@ -47,15 +47,15 @@ func (j *Job) fleetPush(ctx context.Context, stage journal.Stage) (*engine.Fleet
 	}, nil
 }
 
-// secretsIn names the likely credentials in the history of commits, as far as no remote has it.
+// secretsIn names the likely credentials in the history of commits, as far as it is not published.
 func (j *Job) secretsIn(ctx context.Context, commits []string) ([]string, error) {
-	fetched, err := j.app.repo.Fetched(ctx)
+	fetched, _, err := j.publishedForFleet(ctx)
 	if err != nil {
 		return nil, err
 	}
 	var names []string
 	for _, commit := range commits {
-		found, err := engine.SecretsAdded(ctx, j.app.repo, git.Span{Tip: commit, Not: slices.Collect(maps.Values(fetched))}, j.app.masker)
+		found, err := engine.SecretsAdded(ctx, j.app.repo, git.Span{Tip: commit, Not: fetched}, j.app.masker)
 		if err != nil {
 			return nil, err
 		}
@@ -75,13 +75,14 @@ func (j *Job) fleetConsent(commit string) journal.Step {
 // the commits by which it enters the run.
 func (j *Job) usersWorkForFleet(ctx context.Context, stage journal.Stage) (work release.UsersWork, commits []string, err error) {
 	repo, base := j.app.repo, j.run.Base
-	start := cmp.Or(j.request.From.Commit, base)
+	start, err := j.app.usersCommit(ctx, j.request.From, base)
+	if err != nil {
+		return work, nil, err
+	}
 	unborn := j.request.From.Commit == "" && j.request.From.Branch != ""
 	var tips []string
 	if !unborn {
 		tips = append(tips, start)
-	} else if start, err = repo.EmptyRoot(ctx); err != nil {
-		return work, nil, err
 	}
 	synced, err := j.syncedCommits(stage)
 	if err != nil {
@@ -104,7 +105,7 @@ func (j *Job) usersWorkForFleet(ctx context.Context, stage journal.Stage) (work 
 	}
 	if slices.Contains(commits, base) {
 		isDocument := func(path string) bool { return slices.Contains(j.request.Documents.Files, path) }
-		if work, err = release.Uncommitted(ctx, repo, start, base, isDocument); err != nil {
+		if work, err = release.Uncommitted(ctx, repo, start, base, j.request.Staged, isDocument); err != nil {
 			return work, nil, err
 		}
 	}
@@ -126,19 +127,27 @@ func (j *Job) syncedCommits(stage journal.Stage) (commits []string, err error) {
 	return commits, err
 }
 
-// unpushed returns the commits that tips reach and allowed does not, and that are on no
-// remote's branch. Any remote counts, since a fleet may have one that holds only its refs.
+// unpushed returns the commits that tips reach and allowed does not, and that are not published.
 func (j *Job) unpushed(ctx context.Context, tips, allowed []string) ([]git.Entry, error) {
-	repo := j.app.repo
-	fetched, err := repo.Fetched(ctx)
+	fetched, listed, err := j.publishedForFleet(ctx)
 	if err != nil {
 		return nil, err
 	}
-	published := slices.AppendSeq(slices.Clone(allowed), maps.Values(fetched))
-	commits, err := repo.Unpublished(ctx, tips, published)
-	if err != nil || len(commits) == 0 {
-		return nil, err
+	commits, err := j.app.repo.Unpublished(ctx, tips, slices.Concat(allowed, fetched, listed))
+	return engine.MaskSubjects(commits, j.app.masker), err
+}
+
+// publishedForFleet returns the heads of the branches of the fleet's remote: as they were
+// last fetched, and as it lists them now, which this repository may lack. A remote with no
+// branch is there only for the fleet's refs, and then the branches of every remote count.
+func (j *Job) publishedForFleet(ctx context.Context) (fetched, listed []string, err error) {
+	heads, unreachable := j.app.repo.ListRemote(ctx, j.fleet.Remote) // without an answer, the user is asked about more
+	onlyForFleet := unreachable == nil && len(heads.Branches) == 0
+	all, err := j.app.repo.Fetched(ctx)
+	for name, commit := range all {
+		if onlyForFleet || strings.HasPrefix(name, j.fleet.Remote+"/") {
+			fetched = append(fetched, commit)
+		}
 	}
-	heads, _ := repo.ListRemote(ctx, j.fleet.Remote) // without an answer, the user is asked about them all
-	return repo.Unpublished(ctx, tips, slices.AppendSeq(published, maps.Values(heads.Branches)))
+	return fetched, slices.Collect(maps.Values(heads.Branches)), err
 }

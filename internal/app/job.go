@@ -110,7 +110,11 @@ func (a *App) jobOn(ctx context.Context, r *journal.Run, p pinned, opts Options,
 	if err != nil {
 		return nil, err
 	}
-	if job.run, job.commit = r, r.Base; r.Branch != "" {
+	if err := a.learnTakenIn(ctx, p.request.From, r.Base); err != nil {
+		return nil, err
+	}
+	job.run, job.commit = r, r.Base
+	if r.Branch != "" {
 		job.commit, err = a.head(ctx, r)
 	}
 	return job, err

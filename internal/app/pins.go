@@ -27,6 +27,8 @@ type request struct {
 	Sync      journal.Merged  `json:"sync,omitzero"` // what was last to be merged in
 	// PlanFile is the user's file that the plan is in, if there is one.
 	PlanFile string `json:"plan_file,omitempty"`
+	// Staged holds the new files that --dirty took in and that were in the user's index.
+	Staged []string `json:"staged,omitempty"`
 	// Built says that `run` builds the plan, so that a team need not.
 	Built bool `json:"built,omitempty"`
 }

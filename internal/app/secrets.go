@@ -2,12 +2,14 @@ package app
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"os"
 	"slices"
 	"time"
 
 	"github.com/tewake/tewake/internal/config"
+	"github.com/tewake/tewake/internal/git"
 	"github.com/tewake/tewake/internal/journal"
 	"github.com/tewake/tewake/internal/redact"
 	"github.com/tewake/tewake/internal/text"
@@ -25,6 +27,19 @@ func (a *App) learnSecrets(ctx context.Context, cfg config.Config) error {
 		return err
 	}
 	return turn.LearnSecrets(ctx, a.repo, "HEAD", a.masker, copies)
+}
+
+// learnTakenIn masks the credentials in the uncommitted files of a run's base.
+func (a *App) learnTakenIn(ctx context.Context, from git.Position, base string) error {
+	start, err := a.usersCommit(ctx, from, base)
+	if err != nil || start == base {
+		return err
+	}
+	kept, err := a.repo.Resolve(ctx, base) // git may have dropped that of an old run
+	if err != nil || kept == "" {
+		return err
+	}
+	return turn.LearnTakenIn(ctx, a.repo, a.masker, start, base)
 }
 
 // maskOwn adds the credentials that a configuration names.
@@ -49,11 +64,12 @@ func (a *App) Masker(ref string) (*redact.Masker, error) {
 
 // maskerOf returns a masker even with an error.
 func (a *App) maskerOf(r *journal.Run) (*redact.Masker, error) {
-	settings, err := readSettings(r)
+	p, err := readPins(r)
 	if err != nil {
 		return a.masker, err
 	}
-	return a.masker, a.learnSecrets(context.Background(), settings.Config)
+	ctx := context.Background()
+	return a.masker, errors.Join(a.learnSecrets(ctx, p.settings.Config), a.learnTakenIn(ctx, p.request.From, r.Base))
 }
 
 // privateAmong returns those of the user's uncommitted files that no commit may have,

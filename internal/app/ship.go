@@ -77,5 +77,6 @@ func (j *Job) releaseRequest() release.Request {
 		Options: req.Release, From: req.From, Title: text.Line(j.run.Title, 120), Text: req.Text,
 		Plan: cmp.Or(j.document, req.PlanText), PlanFile: req.PlanFile, Language: j.cast.cfg.Language,
 		Closes: req.Issue, Implements: req.Implements, Tasks: j.tasks, GivenTasks: given, Documents: req.Documents.Files,
+		Staged: req.Staged,
 	}
 }

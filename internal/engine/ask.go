@@ -40,11 +40,11 @@ func (s *Scope) Ask(q Question) Answer {
 	id := journal.Step{Key: s.stepKey(q.stepName()), Input: q.About, Kind: journal.QuestionStep}
 	return step(s, id, func(p *pending) Answer {
 		s.announce(p)
-		asked, err := x.Run.Ask(x.Stage.Seq, id.Key, id.Input, q.Question)
+		asked, err := x.Run.Ask(x.Stage.Seq, id.Key, id.Input, s.masked(q))
 		s.must(err)
 		answer, ok := s.answerAtHand(asked, q.Ahead)
 		if !ok {
-			x.show(s.key, journal.Warn, fmt.Sprintf("question %s: %s", asked.ID(), text.FirstLine(q.Text)))
+			x.show(s.key, journal.Warn, fmt.Sprintf("question %s: %s", asked.ID(), text.FirstLine(asked.Text)))
 			x.folder.tasksChanged.Store(true) // a failure shows in the tasks' states
 			defer x.folder.tasksChanged.Store(true)
 			s.standAside(func() {
@@ -68,12 +68,18 @@ func (s *Scope) AskAll(questions []Question) []Answer {
 		key := path.Join(scopes[i].key, q.stepName(), "1")
 		stored, err := s.x.Run.Step(key, q.About)
 		if s.must(err); stored.Finished.IsZero() {
-			_, err = s.x.Run.Ask(s.x.Stage.Seq, key, q.About, q.Question)
+			_, err = s.x.Run.Ask(s.x.Stage.Seq, key, q.About, s.masked(q))
 			s.must(err)
 		}
 	}
 	s.standAside(func() { s.join(scopes, func(i int, s *Scope) { answers[i] = s.Ask(questions[i]) }) })
 	return answers
+}
+
+// masked returns q as it is stored and shown.
+func (s *Scope) masked(q Question) journal.Question {
+	q.Text = s.x.Masker.String(q.Text)
+	return q.Question
 }
 
 func (q Question) stepName() string { return "ask-" + string(q.Kind) }

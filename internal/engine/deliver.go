@@ -66,6 +66,10 @@ func (s *Scope) delivery() journal.Delivery {
 	return d
 }
 
+// LatestDelivery is Delivery for use inside a step. While a resumed run passes its stored
+// steps again, it is ahead of what the workflow knows.
+func (s *Scope) LatestDelivery() journal.Delivery { return s.delivery() }
+
 // Deliver records what has become of the run's work.
 func (s *Scope) Deliver(d journal.Delivery) {
 	s.note("deliver", "", func(p *pending) { p.with = append(p.with, d) })
@@ -100,6 +104,20 @@ func SecretsAdded(ctx context.Context, repo *git.Repo, span git.Span, masker *re
 		found[i].Path = toolchain.WithoutSecrets(masker.String(found[i].Path))
 	}
 	return found, err
+}
+
+// MaskSubjects returns commits without the likely credentials in their subjects.
+func MaskSubjects(commits []git.Entry, masker *redact.Masker) []git.Entry {
+	commits = slices.Clone(commits)
+	for i := range commits {
+		commits[i].Subject = toolchain.WithoutSecrets(masker.String(commits[i].Subject))
+	}
+	return commits
+}
+
+// MaskSubjects is the function of that name, for a step that stores commits.
+func (s *Scope) MaskSubjects(commits []git.Entry, err error) ([]git.Entry, error) {
+	return MaskSubjects(commits, s.x.Masker), err
 }
 
 // SecretsInMessages returns the likely credentials in what the commits of span say.

@@ -30,7 +30,10 @@ type Delivery struct {
 	HadCI bool `json:"had_ci,omitempty"`
 	// LeftOut holds the user's uncommitted files that were taken off the run's branch.
 	LeftOut []string `json:"left_out,omitempty"`
-	Consent Consent  `json:"consent,omitzero"`
+	// LeftOutAt holds, for such a file, the last commit of the run's branch that had it.
+	// It lacks a file whose changes the user has refused.
+	LeftOutAt map[string]string `json:"left_out_at,omitempty"`
+	Consent   Consent           `json:"consent,omitzero"`
 }
 
 // Consent is what the user has decided about a run's pushes. It holds for all later ones.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -33,8 +34,36 @@ func LearnSecrets(ctx context.Context, repo *git.Repo, ref string, masker *redac
 	// A key that a machine has made is masked without a search of the project.
 	values := slices.DeleteFunc(redact.InEnv(os.Environ()), redact.LooksRandom)
 	for _, name := range text.Union(files) {
-		values = append(values, secretsInFile(repo.Root, name)...)
+		values = append(values, secretsInFile(os.DirFS(repo.Root), name)...)
 	}
+	return learn(ctx, repo, ref, masker, values)
+}
+
+// LearnTakenIn has masker mask the credentials in the private files that base has beyond
+// start, the user's commit. --dirty took those in, so agents read them.
+func LearnTakenIn(ctx context.Context, repo *git.Repo, masker *redact.Masker, start, base string) error {
+	changes, err := repo.Changes(ctx, start, base)
+	if err != nil {
+		return err
+	}
+	changes = slices.DeleteFunc(changes, func(c git.Change) bool { return c.Status == git.Deleted || !toolchain.MayHoldOnlySecrets(c.Path) })
+	if len(changes) == 0 {
+		return nil
+	}
+	files, err := repo.Files(ctx, base)
+	if err != nil {
+		return err
+	}
+	var values []string
+	for _, name := range git.Paths(changes) {
+		// The user may have changed theirs since, and a filter may have encrypted the commit's.
+		values = slices.Concat(values, secretsInFile(files, name), secretsInFile(os.DirFS(repo.Root), name))
+	}
+	return learn(ctx, repo, start, masker, values)
+}
+
+// learn has masker mask those of values that the project's files do not hold at ref.
+func learn(ctx context.Context, repo *git.Repo, ref string, masker *redact.Masker, values []string) error {
 	err := masker.Learn(values, func(values []string) ([]string, error) { return publicAmong(ctx, repo, ref, values) })
 	if err != nil {
 		return fmt.Errorf("tell credentials from ordinary values: %w", err)
@@ -42,15 +71,14 @@ func LearnSecrets(ctx context.Context, repo *git.Repo, ref string, masker *redac
 	return nil
 }
 
-func secretsInFile(root, name string) []string {
+func secretsInFile(files fs.FS, name string) []string {
 	// Larger files are data, and not settings.
 	const mostPrivateBytes, mostSettingsBytes = 1 << 20, 64 << 10
 	read := func(most int64) []byte {
-		file := filepath.Join(root, name)
-		if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || info.Size() > most {
+		if info, err := fs.Stat(files, name); err != nil || !info.Mode().IsRegular() || info.Size() > most {
 			return nil
 		}
-		content, _ := os.ReadFile(file) // what cannot be read reaches no agent either
+		content, _ := fs.ReadFile(files, name) // what cannot be read reaches no agent either
 		return content
 	}
 	switch {

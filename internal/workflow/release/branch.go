@@ -20,18 +20,32 @@ import (
 // that may be kept. inUse says that work has gone to that one, or that the user named it.
 func (r *Release) chooseBranch(inUse bool) {
 	named, began := r.Options.Branch, r.Request.From.Branch
+	namesAnother := named != "" && named != r.Branch
 	isTrunk := r.Branch != "" && slices.Contains(r.Route.Trunks, r.Branch)
-	isUsers := r.OwnBranch && r.continues() && !inUse && named == ""
+	// An earlier version chose the branch that the run began on, and has pushed nothing to it.
+	isUsersUnasked := r.OwnBranch && r.continues() && !inUse && named == ""
+
+	beganOnTopic := r.Route.Base != "" && !slices.Contains(r.Route.Trunks, began) && !strings.HasPrefix(began, "tewake/")
+	// The stored steps of shipping that an earlier version began are about that branch.
+	storedForBegan := !r.OwnBranch && r.Branch == "" && beganOnTopic
+
 	switch {
-	case named != "" && named != r.Branch, isTrunk, isUsers:
-		r.Delivery = journal.Delivery{
-			Remote: r.Remote, Branch: named, Commit: r.Commit, Merged: r.Merged, Origin: r.Origin, LeftOut: r.LeftOut, Consent: r.Consent,
-		}
-	case !r.OwnBranch && r.Branch == "" && r.Route.Base != "" && !slices.Contains(r.Route.Trunks, began) && !strings.HasPrefix(began, "tewake/"):
+	case namesAnother, isTrunk, isUsersUnasked:
+		r.changeBranch(named)
+	case storedForBegan:
 		r.Branch = began
 	}
 	if named != "" {
 		r.Consent.Branch = named
+	}
+}
+
+// changeBranch forgets what was pushed and proposed, and keeps the commits and the user's
+// decisions. With an empty name, the release gets one when it commits.
+func (r *Release) changeBranch(name string) {
+	r.Delivery = journal.Delivery{
+		Remote: r.Remote, Branch: name, Commit: r.Commit, Merged: r.Merged, Origin: r.Origin,
+		LeftOut: r.LeftOut, LeftOutAt: r.LeftOutAt, Consent: r.Consent,
 	}
 }
 
@@ -96,7 +110,8 @@ func (r *Release) keep(s *engine.Scope, tip, parent string) {
 	branch := r.localBranch(s)
 	k := engine.Git(s, "keep", tip, func(ctx context.Context, repo *git.Repo) (k kept, err error) {
 		k.Local = r.Local
-		if k.Commits, err = repo.Log(ctx, git.Span{Tip: tip, Not: []string{parent, r.BaseHead, r.BranchHead}}, 50); err != nil || r.continues() && r.Pushes() {
+		k.Commits, err = s.MaskSubjects(repo.Log(ctx, git.Span{Tip: tip, Not: []string{parent, r.BaseHead, r.BranchHead}}, 50))
+		if err != nil || r.continues() && r.Pushes() {
 			return k, err
 		}
 		if worktree, err := repo.CheckedOut(ctx, branch); worktree != "" || err != nil {

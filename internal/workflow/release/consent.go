@@ -20,15 +20,44 @@ import (
 // leaveOut is the option of the question push that goes on without the untracked files.
 const leaveOut = "leave-out"
 
+// A pastPush is a commit that a remote's branch has. The zero value is no push.
+type pastPush struct {
+	Branch string `json:"branch,omitempty"`
+	Commit string `json:"commit,omitempty"`
+}
+
+// pushedUnasked returns the push that an earlier version made after this point of the
+// workflow, where it had no question. No answer can take back what the remote has.
+func (r *Release) pushedUnasked(s *engine.Scope) pastPush {
+	if r.OwnBranch || !r.Pushes() {
+		return pastPush{}
+	}
+	return engine.Reach(s, "pushed-unasked", "", func(ctx context.Context, far *remote.Remote) (pastPush, error) {
+		d := s.LatestDelivery()
+		if d.Remote != r.Remote || d.Pushed == "" || d.Pushed == r.Pushed {
+			return pastPush{}, nil
+		}
+		head, err := far.Head(ctx, d.Remote, d.Branch)
+		if err != nil || head == "" {
+			return pastPush{}, err
+		}
+		stillThere, err := far.Repo.IsAncestor(ctx, d.Pushed, head)
+		if !stillThere {
+			return pastPush{}, err
+		}
+		return pastPush{Branch: d.Branch, Commit: d.Pushed}, nil
+	})
+}
+
 // askToPush returns once a push of head would do nothing that the user has not allowed:
 // move a branch that tewake did not make, or publish work that is not the run's.
-func (r *Release) askToPush(s *engine.Scope, head string) {
+func (r *Release) askToPush(s *engine.Scope, head string, unasked pastPush) {
 	if !r.Pushes() || !r.hasNews(s, head) {
 		return
 	}
 	for {
-		moves := r.continues() && !r.mayMove()
-		work := r.needsConsent(s)
+		moves := r.continues() && !r.mayMove() && unasked.Branch != r.Branch
+		work := r.needsConsent(s, cmp.Or(unasked.Commit, r.Pushed))
 		if !moves && work.Empty() {
 			return
 		}
@@ -44,7 +73,7 @@ func (r *Release) askToPush(s *engine.Scope, head string) {
 		if len(work.Commits) > 0 {
 			r.Consent.Commits = text.Union(r.Consent.Commits, r.usersTips())
 		}
-		r.Consent.Files = text.Union(r.Consent.Files, work.Edited)
+		r.Consent.Files = text.Union(r.Consent.Files, work.Edited, work.Staged)
 		if answer.Option == leaveOut {
 			r.Consent.Withheld = text.Union(r.Consent.Withheld, work.Untracked)
 			r.dropUnpushed(s)
@@ -81,15 +110,18 @@ func (r *Release) pushQuestion(s *engine.Scope, moves bool, work UsersWork) engi
 }
 
 // needsConsent returns the user's work that the next push would publish, and that they
-// have not decided on. --branch is their word for all but untracked files.
-func (r *Release) needsConsent(s *engine.Scope) (work UsersWork) {
-	if start := r.start(s); r.Pushed == "" && start != s.Base() {
+// have not decided on. --branch is their word for all but new files.
+// The uncommitted files go with the first push, so pushed settles them unless it is "".
+func (r *Release) needsConsent(s *engine.Scope, pushed string) (work UsersWork) {
+	if start := r.start(s); pushed == "" && start != s.Base() {
 		work = engine.Git(s, "uncommitted", s.Base(), func(ctx context.Context, repo *git.Repo) (UsersWork, error) {
 			settled := slices.Concat(r.Request.Documents, r.Consent.Files, r.Consent.Withheld)
-			if r.BaseHead != "" { // the user may have pushed the same since
-				settled = append(settled, without(s.Changed(start, s.Base()), s.Changed(r.BaseHead, s.Base()))...)
+			for _, published := range []string{r.BaseHead, r.BranchHead} {
+				if published != "" { // the user may have pushed the same since
+					settled = append(settled, without(s.Changed(start, s.Base()), s.Changed(published, s.Base()))...)
+				}
 			}
-			return Uncommitted(ctx, repo, start, s.Base(), func(path string) bool {
+			return Uncommitted(ctx, repo, start, s.Base(), r.Request.Staged, func(path string) bool {
 				return slices.Contains(settled, path) || r.isPrivate(s, path)
 			})
 		})
@@ -123,7 +155,7 @@ func (r *Release) unpublished(s *engine.Scope, tips []string, allowed ...string)
 		return nil
 	}
 	return engine.Reach(s, "unpublished", strings.Join(tips, " "), func(ctx context.Context, far *remote.Remote) ([]git.Entry, error) {
-		return far.Unpublished(ctx, tips, slices.Concat([]string{r.BaseHead, r.BranchHead}, allowed)...)
+		return s.MaskSubjects(far.Unpublished(ctx, tips, slices.Concat([]string{r.BaseHead, r.BranchHead}, allowed)...))
 	})
 }
 
@@ -137,13 +169,13 @@ func (r *Release) dropUnpushed(s *engine.Scope) {
 }
 
 // askAboutProtected asks about the protected files that the run has changed in head
-// without the user's consent. It returns those that they refuse.
-func (r *Release) askAboutProtected(s *engine.Scope, head string) (refused []string) {
+// without the user's consent, unless pushed has them so. It returns those that they refuse.
+func (r *Release) askAboutProtected(s *engine.Scope, head, pushed string) (refused []string) {
 	origin := cmp.Or(r.Origin, s.Base())
 	paths := engine.Git(s, "protected", head, func(context.Context, *git.Repo) ([]string, error) {
 		paths := s.Changed(origin, head)
-		if r.Pushed != "" {
-			paths = among(paths, s.Changed(r.Pushed, head))
+		if pushed != "" {
+			paths = among(paths, s.Changed(pushed, head))
 		}
 		planned := engine.PlannedFiles{All: filesOf(r.Request.Tasks), Given: filesOf(r.Request.GivenTasks)}
 		return slices.DeleteFunc(s.WithoutConsent(head, paths, planned), func(path string) bool {

@@ -3,6 +3,7 @@ package release
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/tewake/tewake/internal/engine"
@@ -25,7 +26,8 @@ func (r *Release) isPrivate(s *engine.Scope, path string) bool {
 }
 
 // private returns the paths that differ between two commits and must not be committed:
-// those that never are, and the files that the user withholds with any copies of them.
+// those that never are, and the files that the user withholds with any copies of them that
+// the user has not agreed to.
 func (r *Release) private(s *engine.Scope, from, to string) []string {
 	paths := engine.Do(s, "private", func(*engine.Scope) []string {
 		return slices.DeleteFunc(s.Changed(from, to), func(path string) bool { return !r.isPrivate(s, path) })
@@ -37,7 +39,7 @@ func (r *Release) private(s *engine.Scope, from, to string) []string {
 	copies := engine.Git(s, "copies", from+to, func(ctx context.Context, repo *git.Repo) ([]string, error) {
 		return repo.Copies(ctx, from, to, s.Base(), withheld)
 	})
-	return text.Union(paths, among(s.Changed(from, to), withheld), copies)
+	return text.Union(paths, among(s.Changed(from, to), withheld), without(copies, r.Consent.Files))
 }
 
 // LeaveOut asks about all that is shipped only with the user's consent. It then takes
@@ -45,8 +47,9 @@ func (r *Release) private(s *engine.Scope, from, to string) []string {
 // .env, so that what is checked there is what will be shipped. It returns the head.
 func (r *Release) LeaveOut(s *engine.Scope, mend steps.Mender) string {
 	head := s.Head()
-	r.askToPush(s, head)
-	refused := r.askAboutProtected(s, head)
+	unasked := r.pushedUnasked(s)
+	r.askToPush(s, head, unasked)
+	refused := r.askAboutProtected(s, head, cmp.Or(unasked.Commit, r.Pushed))
 	public := r.line(s, head).Tip
 	private := r.private(s, public, head)
 	paths := text.Union(private, refused)
@@ -56,7 +59,7 @@ func (r *Release) LeaveOut(s *engine.Scope, mend steps.Mender) string {
 	if len(private) > 0 {
 		s.Remark("left out, as private files: %s", text.Some(private))
 	}
-	r.noteLeftOut(s, public, paths)
+	r.noteLeftOut(s, public, head, private, refused)
 	c := steps.Begin(s, s.NewID("leave-out"), nil)
 	c.Message = steps.CommitMessage(s, "Leave out private files", "")
 	c.Commit = engine.Git(s, "restore", c.Commit, func(ctx context.Context, repo *git.Repo) (string, error) {
@@ -65,13 +68,21 @@ func (r *Release) LeaveOut(s *engine.Scope, mend steps.Mender) string {
 	return c.Settle(s, mend).Head
 }
 
-// noteLeftOut records those of paths that the run began with uncommitted. Their removal
-// is none of the run's work: no diff may show their content, and apply must not delete them.
-func (r *Release) noteLeftOut(s *engine.Scope, public string, paths []string) {
-	own := among(s.Changed(r.start(s), s.Base()), paths)
+// noteLeftOut records which of the files that are taken off head the run began with
+// uncommitted. Their removal is none of the run's work: no diff may show their content,
+// and apply must lose neither them nor the agents' edits to those that are only private.
+func (r *Release) noteLeftOut(s *engine.Scope, public, head string, private, refused []string) {
+	own := among(s.Changed(r.start(s), s.Base()), slices.Concat(private, refused))
 	if len(own) == 0 {
 		return
 	}
+	leftOutAt := map[string]string{}
+	maps.Copy(leftOutAt, r.LeftOutAt)
+	// A file that is left out again was written anew, by an agent that did not see the user's.
+	for _, path := range without(own, slices.Concat(refused, r.LeftOut)) {
+		leftOutAt[path] = head
+	}
+	r.LeftOutAt = leftOutAt
 	r.LeftOut = text.Union(r.LeftOut, own)
 	r.Origin = r.LessLeftOut(s, cmp.Or(r.Origin, s.Base()), public)
 	r.Record(s)

@@ -43,6 +43,8 @@ type Request struct {
 	Unbuilt []string
 	// Documents holds the uncommitted files of the design, which ship with the work.
 	Documents []string
+	// Staged holds the new files that --dirty took in and that were in the user's index.
+	Staged []string
 	// GivenTasks holds the tasks of a plan that the user gave, as they gave them.
 	GivenTasks []planfile.Task
 }

@@ -25,7 +25,7 @@ type Draft struct {
 
 func (r *Release) draft(s *engine.Scope, from, head string, paths []string) Draft {
 	log := engine.Git(s, "log", r.Commit, func(ctx context.Context, repo *git.Repo) ([]git.Entry, error) {
-		return repo.Log(ctx, git.Span{Tip: r.Commit}, 15)
+		return s.MaskSubjects(repo.Log(ctx, git.Span{Tip: r.Commit}, 15))
 	})
 	return Draft{
 		Prompt: prompts.Render("commit", struct {
