@@ -15,7 +15,7 @@ var devices = []string{"/proc", "/dev/null", "/dev/zero", "/dev/full", "/dev/ran
 // landlockRules returns p as rules that only allow.
 func (p Policy) landlockRules() rules {
 	p.Write = slices.Concat(p.Write, devices)
-	own := p.rules().existing().withSharedTemp(append([]string{"/dev/shm"}, tempFolders...)...)
+	own := p.existingRules().withSharedTemp(append([]string{"/dev/shm"}, tempFolders...)...)
 	var hidden []string
 	for _, rule := range own {
 		if rule.Access == confine.Hidden {

@@ -58,7 +58,7 @@ func allIDs(mapFile string) ([]syscall.SysProcIDMap, error) {
 func (p Policy) mountRules(cmd *exec.Cmd) rules {
 	// A browser's own sandbox writes to /proc, and shared memory lies in /dev/shm.
 	p.Write = slices.Concat(p.Write, []string{"/proc", "/dev/shm"})
-	own := p.rules().existing()
+	own := p.existingRules()
 	all := slices.Clone(own)
 	for original, replacement := range p.Copies {
 		// Of two rules for one path, that which allows more holds.

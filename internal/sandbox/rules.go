@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"cmp"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,13 +16,24 @@ import (
 type rules []confine.Rule
 
 func (p Policy) rules() rules {
+	links := resolver{}
 	var all rules
 	for access, paths := range [][]string{confine.Hidden: p.Hide, confine.ReadOnly: p.Read, confine.Writable: p.Write} {
 		for _, path := range paths {
-			all = append(all, confine.Rule{Path: Resolve(path), Access: confine.Access(access)})
+			all = append(all, confine.Rule{Path: links.resolve(path).path, Access: confine.Access(access)})
 		}
 	}
 	return all.sorted()
+}
+
+// existingRules returns the rules whose paths are there now.
+func (p Policy) existingRules() rules {
+	links := resolver{}
+	isMissing := func(path string) bool { return !links.resolve(path).exists }
+	for _, paths := range []*[]string{&p.Hide, &p.Read, &p.Write} {
+		*paths = slices.DeleteFunc(slices.Clone(*paths), isMissing)
+	}
+	return p.rules()
 }
 
 // sorted keeps, of the rules for one path, that which allows most.
@@ -40,14 +52,6 @@ func (r rules) ruleFor(path string) confine.Rule {
 		}
 	}
 	return confine.Rule{Path: "/", Access: confine.ReadOnly}
-}
-
-// existing returns the rules whose paths are there now.
-func (r rules) existing() rules {
-	return slices.DeleteFunc(slices.Clone(r), func(rule confine.Rule) bool {
-		_, err := os.Lstat(rule.Path)
-		return err != nil
-	})
 }
 
 // withSharedTemp makes the system's temporary folders writable, for programs that
@@ -71,14 +75,36 @@ func Contains(folder, path string) bool {
 }
 
 // Resolve follows the links in as much of an absolute path as exists.
-func Resolve(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
+func Resolve(path string) string { return resolver{}.resolve(path).path }
+
+// resolver looks at each folder once, since a policy has many paths in the same few.
+type resolver map[string]resolved
+
+type resolved struct {
+	path   string
+	exists bool
+}
+
+func (r resolver) resolve(path string) resolved {
+	path = filepath.Clean(path)
+	if known, ok := r[path]; ok {
+		return known
 	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(Resolve(parent), filepath.Base(path))
+	if filepath.Dir(path) == path {
+		return resolved{path: path, exists: true}
 	}
-	return path
+	parent := r.resolve(filepath.Dir(path))
+	found := resolved{path: filepath.Join(parent.path, filepath.Base(path))}
+	if parent.exists {
+		info, err := os.Lstat(found.path)
+		found.exists = err == nil
+		if found.exists && info.Mode().Type() == fs.ModeSymlink {
+			target, err := filepath.EvalSymlinks(found.path)
+			found = resolved{path: cmp.Or(target, found.path), exists: err == nil}
+		}
+	}
+	r[path] = found
+	return found
 }
 
 // MakeTemp makes a new temporary folder, and returns a path to it that a Policy can hold.

@@ -60,7 +60,15 @@ func (w *Workspace) emptyTemp() error {
 		return nil
 	}
 	temp := tempIn(folder)
-	return errors.Join(emptyFolder(temp.Own), emptyFolder(temp.System))
+	err := emptyFolder(temp.Own)
+	entries, _ := os.ReadDir(temp.System) // Temp makes it if it is missing
+	for _, entry := range entries {
+		// The sandbox would only have to make that one again, to mount Own on it.
+		if entry.Name() != filepath.Base(folder) {
+			err = errors.Join(err, removeAll(filepath.Join(temp.System, entry.Name())))
+		}
+	}
+	return err
 }
 
 func (w *Workspace) removeTemp() error {

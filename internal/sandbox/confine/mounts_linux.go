@@ -5,7 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
+	"path"
 
 	"golang.org/x/sys/unix"
 )
@@ -81,9 +81,9 @@ func newMount(rule Rule) (mount, error) {
 	return m, err
 }
 
-// copyMounts returns a mount of path and all below it, with further attributes.
-func copyMounts(path string, attributes uint64) (int, error) {
-	fd, err := unix.OpenTree(unix.AT_FDCWD, path, unix.OPEN_TREE_CLONE|unix.OPEN_TREE_CLOEXEC|unix.AT_RECURSIVE)
+// copyMounts returns a mount of source and all below it, with further attributes.
+func copyMounts(source string, attributes uint64) (int, error) {
+	fd, err := unix.OpenTree(unix.AT_FDCWD, source, unix.OPEN_TREE_CLONE|unix.OPEN_TREE_CLOEXEC|unix.AT_RECURSIVE)
 	if err != nil || attributes == 0 {
 		return fd, err
 	}
@@ -119,12 +119,12 @@ func (m mount) makePlace() error {
 	if m.isFolder {
 		return os.MkdirAll(m.Path, 0o755)
 	}
-	if err := os.MkdirAll(filepath.Dir(m.Path), 0o755); err != nil {
+	if err := os.MkdirAll(path.Dir(m.Path), 0o755); err != nil {
 		return err
 	}
 	return os.WriteFile(m.Path, nil, 0o600)
 }
 
-func makeReadOnly(fd int, path string, flags uint) error {
-	return unix.MountSetattr(fd, path, flags, &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY})
+func makeReadOnly(fd int, name string, flags uint) error {
+	return unix.MountSetattr(fd, name, flags, &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY})
 }

@@ -4,7 +4,8 @@
 //
 // That happens while packages are being initialised, and this one imports little so
 // that its turn comes early: the rest of tewake takes longer to start than the
-// whole sandbox may cost.
+// whole sandbox may cost. Go initialises packages in the order of their paths, so even
+// path/filepath would put it behind Temporal's.
 package confine
 
 // Name is the first argument of a process that is to confine itself. The others

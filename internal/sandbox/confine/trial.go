@@ -3,7 +3,7 @@ package confine
 import (
 	"errors"
 	"os"
-	"path/filepath"
+	"path"
 	"strconv"
 	"syscall"
 )
@@ -37,12 +37,12 @@ func init() {
 type Trial struct{ Dir string }
 
 // Writable returns the folder that the process must be able to write.
-func (t Trial) Writable() string { return filepath.Join(t.Dir, "writable") }
+func (t Trial) Writable() string { return path.Join(t.Dir, "writable") }
 
 // Hidden returns the file that the process must be unable to read.
-func (t Trial) Hidden() string { return filepath.Join(t.Dir, "hidden") }
+func (t Trial) Hidden() string { return path.Join(t.Dir, "hidden") }
 
-func (t Trial) readOnly() string { return filepath.Join(t.Dir, "read-only") }
+func (t Trial) readOnly() string { return path.Join(t.Dir, "read-only") }
 
 // Prepare makes the folder, from outside the sandbox.
 func (t Trial) Prepare() error {
@@ -50,7 +50,7 @@ func (t Trial) Prepare() error {
 }
 
 func (t Trial) tryFiles() error {
-	if err := os.WriteFile(filepath.Join(t.Writable(), "new"), nil, 0o600); err != nil {
+	if err := os.WriteFile(path.Join(t.Writable(), "new"), nil, 0o600); err != nil {
 		return err
 	}
 	if _, err := os.ReadFile(t.readOnly()); err != nil {
