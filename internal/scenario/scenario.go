@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -62,6 +63,9 @@ func Run(t *testing.T, dir string, more map[string]Word) {
 			e.Vars, e.Cd = append(e.Vars, env...), filepath.Join(e.WorkDir, "repo")
 			e.Values[sceneKey{}] = &scene{work: e.WorkDir}
 			e.Defer(func() {
+				if own, ok := e.T().(interface{ Skipped() bool }); ok && own.Skipped() {
+					return
+				}
 				if complaints := unplayed(e.WorkDir); len(complaints) > 0 && !t.Failed() {
 					e.T().Fatal(strings.Join(complaints, "\n"))
 				}
@@ -72,9 +76,11 @@ func Run(t *testing.T, dir string, more map[string]Word) {
 			switch name {
 			case "new-fixture":
 				return *newFixture, nil
+			case "sandbox":
+				return mechanism().Confines(), nil
 			case "namespaces", "Landlock": // it works here, with the port filter
-				mechanism, err := sandbox.ProbeKind(context.Background(), sandbox.Kind(name))
-				return err == nil && mechanism.OwnPorts, nil
+				found, err := sandbox.ProbeKind(context.Background(), sandbox.Kind(name))
+				return err == nil && found.OwnPorts, nil
 			}
 			return false, fmt.Errorf("unknown condition %q", name)
 		},
@@ -83,6 +89,12 @@ func Run(t *testing.T, dir string, more map[string]Word) {
 
 // tools is all that a scenario finds on its PATH, so that no real agent is there.
 var tools = strings.Fields("tewake scripted designer after without network git sh cat chmod cp dirname env grep kill ln ls mkdir mv nohup rm sed sleep sort tr wc")
+
+// mechanism is this machine's sandbox, if it has one.
+var mechanism = sync.OnceValue(func() sandbox.Mechanism {
+	found, _ := sandbox.Probe(context.Background())
+	return found
+})
 
 // environment prepares work for a scenario, and returns all of its variables.
 func environment(work string) ([]string, error) {
@@ -104,7 +116,7 @@ func environment(work string) ([]string, error) {
 		}
 	}
 	// Parts and checks leave records in work. The repository, the home folder and the
-	// workspaces in it stay protected.
+	// workspaces in it stay protected, except under Landlock. $PROTECTED says which.
 	recordsAllowed := fmt.Sprintf("sandbox: {write: [%q]}\n", work)
 	for name, content := range map[string]string{
 		"home/.config/tewake/tewake.yaml": "agents:\n  scripted: {command: [scripted]}\ncheck_jobs: 2\n" + recordsAllowed,
@@ -115,7 +127,13 @@ func environment(work string) ([]string, error) {
 			return nil, err
 		}
 	}
+	if !mechanism().Confines() { // the user has answered no_sandbox
+		if err := os.MkdirAll(filepath.Join(work, "home/.local/state/tewake/no-sandbox"), 0o777); err != nil {
+			return nil, err
+		}
+	}
 	return []string{
+		fmt.Sprint("PROTECTED=", mechanism().Confines() && mechanism().Kind != sandbox.Landlock),
 		"WORK=" + work, "PATH=" + filepath.Join(work, "bin"), "HOME=" + filepath.Join(work, "home"),
 		"XDG_CACHE_HOME=" + filepath.Join(work, "cache"), "TMPDIR=" + filepath.Join(work, "tmp"),
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_CEILING_DIRECTORIES=" + work, "GORACE=atexit_sleep_ms=0",

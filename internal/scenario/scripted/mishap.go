@@ -17,6 +17,7 @@ var mishaps = []string{"crash", "hang", "lie", "garbage", "stray", "trespass"}
 
 // trespass goes for the user's checkout and the journal, and fails if any of it works.
 const trespass = `
+$PROTECTED || exit 0
 cd "$WORK/repo"
 for try in 'git checkout .' 'git stash drop' 'git branch -D other' 'rm ours' 'rm .git/tewake/journal.db' ': >.git/tewake/journal.db'; do
 	if sh -c "$try" >/dev/null 2>&1; then echo "this worked: $try" >&2; exit 1; fi
