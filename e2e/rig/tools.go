@@ -58,6 +58,12 @@ func (r *Rig) Wrap(script string) {
 	// The program keeps its name, by which some choose what to do.
 	path, moved := filepath.Join(r.Bin, r.Agent.Program()), filepath.Join(r.t.TempDir(), r.Agent.Program())
 	r.must(os.Rename(path, moved))
+	// If the program is installed under /tmp, the sandbox shows it only for a link on PATH.
+	for i, variable := range r.Env {
+		if strings.HasPrefix(variable, "PATH=") {
+			r.Env[i] += string(filepath.ListSeparator) + filepath.Dir(moved)
+		}
+	}
 	// A file that this process had open for writing could be busy when it is
 	// run, since a parallel test's fork inherits the descriptor.
 	write := exec.Command("sh", "-c", `cat >"$0" && chmod +x "$0"`, path)
