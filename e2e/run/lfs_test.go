@@ -40,15 +40,7 @@ func TestLFS(t *testing.T) {
 		"its own hook, which cannot upload": `printf '#!/bin/sh\ngit -c lfs.url=file:///nowhere lfs pre-push "$@"\n' >.git/hooks/pre-push`,
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := rig.New(t, "claude", model.Start(t, func(*model.Request) model.Reply {
-				t.Error("a model was asked")
-				return model.Reply{}
-			}))
-			if err := os.Symlink(r.Installed("bin/git-lfs"), filepath.Join(r.Bin, "git-lfs")); err != nil {
-				t.Fatal(err)
-			}
-			r.WriteFile("plan.md", "| ID | Task |\n|---|---|\n| 1 | Add data |\n")
-			p := newProject(t, r, lfsProject)
+			r, p := newLFSProject(t)
 			p.sh(`git lfs install; git lfs track '*.bin'; git add --renormalize .; git add -A; git commit -qm LFS
 				git init -q --bare ~/remote.git; git remote add origin "file://$HOME/remote.git"; git push -qu origin main
 				echo unpushed | git lfs clean; ` + hook)
@@ -79,15 +71,7 @@ func TestLFSContentFromAWorkspacesOwnGit(t *testing.T) {
 	if testing.Short() {
 		t.Skip("runs with scripts/e2e -all")
 	}
-	r := rig.New(t, "claude", model.Start(t, func(*model.Request) model.Reply {
-		t.Error("a model was asked")
-		return model.Reply{}
-	}))
-	if err := os.Symlink(r.Installed("bin/git-lfs"), filepath.Join(r.Bin, "git-lfs")); err != nil {
-		t.Fatal(err)
-	}
-	r.WriteFile("plan.md", "| ID | Task |\n|---|---|\n| 1 | Add data |\n")
-	p := newProject(t, r, lfsProject)
+	r, p := newLFSProject(t)
 	p.sh(`git lfs install; git lfs track '*.bin'; git add --renormalize .; git add -A; git commit -qm LFS
 		git init -q --bare ~/remote.git; git remote add origin "file://$HOME/remote.git"; git push -qu origin main
 		echo 'echo shrunk >new.bin; git add new.bin' >.git/hooks/pre-commit; chmod +x .git/hooks/pre-commit`)
@@ -101,4 +85,18 @@ func TestLFSContentFromAWorkspacesOwnGit(t *testing.T) {
 	if got := p.sh(`git cat-file --filters "$(git for-each-ref --format='%(refname)' refs/tewake-kept):kept.bin"`); got != "stashed" {
 		t.Errorf("the stashed file: %q", got)
 	}
+}
+
+// newLFSProject returns lfsProject with git-lfs installed, and a plan in the home folder.
+func newLFSProject(t *testing.T) (*rig.Rig, project) {
+	r := rig.New(t, "claude", model.Start(t, func(*model.Request) model.Reply {
+		t.Error("a model was asked")
+		return model.Reply{}
+	}))
+	if err := os.Symlink(r.Installed("bin/git-lfs"), filepath.Join(r.Bin, "git-lfs")); err != nil {
+		t.Fatal(err)
+	}
+	r.WriteFile("plan.md", "| ID | Task |\n|---|---|\n| 1 | Add data |\n")
+	p := newProject(t, r, lfsProject)
+	return r, p
 }

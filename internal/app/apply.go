@@ -31,7 +31,9 @@ type Applied struct {
 func (a Applied) Summary() string {
 	switch {
 	case len(a.ignored) > 0:
-		return fmt.Sprintf("nothing was applied: the run's work conflicts with your checkout in %s; git ignores what you have at %s, so a merge would overwrite it and no stash holds it; move that out of the checkout, and apply again",
+		return fmt.Sprintf("nothing was applied: the run's work conflicts with your checkout in %s; "+
+			"git ignores what you have at %s, so a merge would overwrite it and no stash holds it; "+
+			"move that out of the checkout, and apply again",
 			text.Some(a.Conflicts), strings.Join(a.ignored, ", "))
 	case len(a.Conflicts) > 0:
 		return fmt.Sprintf("nothing was applied: the run's work conflicts with your checkout in %s; put your changes aside with `git stash -u`, or commit them and resolve it with `git merge %s`",

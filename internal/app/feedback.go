@@ -20,7 +20,8 @@ func (a *App) Feedback(ref, words string, channel journal.Channel) (status.Run, 
 		return status.Run{}, err
 	}
 	if _, ok := standingTeam(stages); !ok && hadTeam(stages) {
-		return status.Run{}, fault.New("the team of %s has been disbanded", r.ID).Remedy("Check its branch out, and start a new run there.")
+		return status.Run{}, fault.New("the team of %s has been disbanded", r.ID).
+			Remedy("Check its branch out, and start a new run there.")
 	} else if r.Branch == "" {
 		return status.Run{}, fault.New("%s builds nothing, so it takes no feedback", r.ID).
 			Remedy("While it waits for approval, answer `revise` with your comment; later, start a new one.")

@@ -99,6 +99,7 @@ func (j *Job) privateAmong(ctx context.Context, uncommitted []string) ([]string,
 // warnOfPrivate tells the user of the private files that a snapshot has left out.
 func (a *App) warnOfPrivate(snap workspace.Snapshot) {
 	if len(snap.Private) > 0 {
-		a.Progress(journal.Event{At: time.Now(), Level: journal.Warn, Text: "these private files of a workspace enter no commit: " + text.Some(snap.Private)})
+		warning := "these private files of a workspace enter no commit: " + text.Some(snap.Private)
+		a.Progress(journal.Event{At: time.Now(), Level: journal.Warn, Text: warning})
 	}
 }

@@ -75,7 +75,8 @@ func (a *App) newRun(ctx context.Context, command string, req request, title str
 			func(folder string) bool { return strings.HasPrefix(name, folder+"/") })
 	})
 	if len(job.private) > 0 {
-		job.notes = append(job.notes, "--dirty leaves out your private files: "+text.Some(job.private)+"; name those that agents and checks need under `copy`")
+		job.notes = append(job.notes, "--dirty leaves out your private files: "+text.Some(job.private)+
+			"; name those that agents and checks need under `copy`")
 	}
 	if len(uncommitted) > 0 && dirty {
 		job.notes = append(job.notes, "the run starts from a commit with your uncommitted files: "+text.Some(uncommitted))

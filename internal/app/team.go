@@ -51,7 +51,8 @@ func (a *App) teamOn(ctx context.Context, ref string, opts Options) (*Job, error
 		return a.Resume(ctx, ref, opts)
 	}
 	if hadTeam(stages) {
-		return nil, fault.New("the team of %s has been disbanded", r.ID).Remedy("Check its branch out and start a new one there, with `tewake team FILE --branch NAME`.")
+		return nil, fault.New("the team of %s has been disbanded", r.ID).
+			Remedy("Check its branch out and start a new one there, with `tewake team FILE --branch NAME`.")
 	}
 	p, err := readPins(r)
 	if err != nil {

@@ -14,7 +14,8 @@ import (
 func releaseFlags(cmd *cobra.Command, opts *app.ReleaseOptions, pull bool) {
 	f := cmd.Flags()
 	f.StringVar(&opts.Branch, "branch", "", "ship on this `branch` (default: a new one), with your unpushed commits")
-	f.StringVar(&opts.Base, "base", "", "the `branch` that the pull request is for (default: the one that the run began on, or else the remote's default)")
+	f.StringVar(&opts.Base, "base", "",
+		"the `branch` that the pull request is for (default: the one that the run began on, or else the remote's default)")
 	if pull {
 		f.BoolVar(&opts.NoPR, "no-pr", false, "push, and open no pull request")
 		f.BoolVar(&opts.NoPush, "no-push", false, "only commit")

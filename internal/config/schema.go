@@ -36,7 +36,8 @@ func Schema() (*jsonschema.Schema, error) {
 		return nil, fmt.Errorf("derive the configuration's schema: %w", err)
 	}
 	sandbox := schema.Properties["sandbox"]
-	schema.Properties["sandbox"] = &jsonschema.Schema{Description: sandbox.Description, AnyOf: []*jsonschema.Schema{{Enum: []any{"off", false}}, sandbox}}
+	off := &jsonschema.Schema{Enum: []any{"off", false}}
+	schema.Properties["sandbox"] = &jsonschema.Schema{Description: sandbox.Description, AnyOf: []*jsonschema.Schema{off, sandbox}}
 	sandbox.Description = ""
 	schema.Schema = "https://json-schema.org/draft/2020-12/schema"
 	schema.Title = FileName

@@ -122,3 +122,15 @@ func Who(role string, task *Task) (who, taskID string) {
 	}
 	return "The " + role + " of task " + task.ID, task.ID
 }
+
+// openingQuestion returns the scope of a question that comes before a stage's first step.
+// If the question is not needed, it returns nil and withdraws one that is still open, since
+// the user may have removed its cause in place of answering.
+func (s *Scope) openingQuestion(name string, needed bool) *Scope {
+	key := path.Join(s.x.Scope, name)
+	if !needed {
+		s.x.Run.Add(journal.Withdraw{Stage: s.x.Stage.Seq, Under: key + "/"})
+		return nil
+	}
+	return &Scope{x: s.x, ctx: s.ctx, key: key}
+}

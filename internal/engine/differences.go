@@ -72,7 +72,13 @@ func denials(failures check.Report) []string {
 }
 
 // commandNotFound matches what a shell or Make says of a program that is not on PATH.
-var commandNotFound = regexp.MustCompile(`(?m)^(?:\S*sh: (?:line )?(?:\d+: )?|make(?:\[\d+\])?: )([\w.+-]+): (?:(?:[Cc]ommand )?not found|No such file or directory)$`)
+var commandNotFound = regexp.MustCompile(`(?m)^(?:` + shellPrefix + `|` + makePrefix + `)([\w.+-]+): (?:` + notFoundWords + `)$`)
+
+const (
+	shellPrefix   = `\S*sh: (?:line )?(?:\d+: )?`
+	makePrefix    = `make(?:\[\d+\])?: `
+	notFoundWords = `(?:[Cc]ommand )?not found|No such file or directory`
+)
 
 // missingPrograms tells of the programs that a check's own scripts could not start.
 func (c comparison) missingPrograms() []string {

@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"path"
-
 	"github.com/tewake/tewake/internal/journal"
 )
 
@@ -17,10 +15,8 @@ type FleetPush struct {
 // requireFleetPush asks before the stage sends anything to a worker.
 func (s *Scope) requireFleetPush() {
 	x := s.x
-	own := &Scope{x: x, ctx: s.ctx, key: path.Join(x.Scope, "fleet-push")}
-	if x.FleetPush == nil {
-		// The question may be open from before the user pushed, or gave --local.
-		x.Run.Add(journal.Withdraw{Stage: x.Stage.Seq, Under: own.key + "/"})
+	own := s.openingQuestion("fleet-push", x.FleetPush != nil)
+	if own == nil {
 		return
 	}
 	q := journal.Question{Kind: journal.Push, Options: []string{Abort, Approve}, Text: x.FleetPush.Text}

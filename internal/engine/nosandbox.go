@@ -2,7 +2,6 @@ package engine
 
 import (
 	"fmt"
-	"path"
 
 	"github.com/tewake/tewake/internal/journal"
 )
@@ -20,10 +19,8 @@ type NoSandbox struct {
 // requireSandbox asks whether to go on without a sandbox, before anything runs.
 func (s *Scope) requireSandbox() {
 	x := s.x
-	own := &Scope{x: x, ctx: s.ctx, key: path.Join(x.Scope, "no-sandbox")}
-	if x.NoSandbox == nil {
-		// The question may be open from before the sandbox worked or was turned off.
-		x.Run.Add(journal.Withdraw{Stage: x.Stage.Seq, Under: own.key + "/"})
+	own := s.openingQuestion("no-sandbox", x.NoSandbox != nil)
+	if own == nil {
 		return
 	}
 	own.Decide(Question{Question: journal.Question{

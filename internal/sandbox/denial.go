@@ -30,7 +30,8 @@ var (
 	refusalWords = []string{"read-only file system", "permission denied", "operation not permitted", "EROFS", "EACCES", "EPERM", "cross-device link"}
 	absenceWords = []string{"no such file", "ENOENT", "not exist", "directory nonexistent", "cannot open", "can't open"}
 	// Some tools do not give the system's cause, and Node's mkdir gives a wrong one.
-	failedWrite = regexp.MustCompile(`((ould not|ailed to|nable to|trying to) (create|write to)|write permissions for|ENOENT: no such file or directory, mkdir)[\w ]*\W?/|Access to the path '/`)
+	failedWrite = regexp.MustCompile(`((ould not|ailed to|nable to|trying to) (create|write to)|write permissions for|` +
+		`ENOENT: no such file or directory, mkdir)[\w ]*\W?/|Access to the path '/`)
 	// failureWords mark a line whose cause may follow in the next ones.
 	failureWords = []string{"failed", "could not", "cannot", "can't", "unable", "error"}
 	// A path that a line number follows is that of the script which met the error.

@@ -50,12 +50,18 @@ func knownCaches(m Machine) []cache {
 		{programs: "node", variable: variable("npm_config_cache"), folder: cmp.Or(m.Getenv("NPM_CONFIG_CACHE"), join(home, ".npm")), essential: true},
 		{programs: "node", variable: variable("COREPACK_HOME"), folder: join(xdgCache, "node/corepack")},
 		{programs: "node", variable: variable("npm_package_config_node_gyp_devdir"), folder: join(caches, "node-gyp")},
-		{programs: "pnpm", variable: variable("PNPM_HOME"), folder: pnpmHome, parts: parts("store package-manager-store .tools"), alwaysNamed: true, essential: true},
+		{
+			programs: "pnpm", variable: variable("PNPM_HOME"),
+			folder: pnpmHome, parts: parts("store package-manager-store .tools"), alwaysNamed: true, essential: true,
+		},
 		{programs: "pnpm", variable: variable("pnpm_config_cache_dir"), folder: join(onMac(cmp.Or(m.Getenv("XDG_CACHE_HOME"), caches), caches), "pnpm")},
 		{programs: "yarn", variable: variable("YARN_GLOBAL_FOLDER"), folder: join(yarnHome, "berry"), essential: true},
 		// Yarn 2 and later would take this variable for the project's own cache. Yarn 1 can do with TMPDIR.
 		{folder: cmp.Or(m.Getenv("YARN_CACHE_FOLDER"), join(caches, onMac("Yarn", "yarn")))},
-		{programs: "bun", variable: variable("BUN_INSTALL_CACHE_DIR"), folder: join(cmp.Or(m.Getenv("BUN_INSTALL"), join(home, ".bun")), "install/cache"), alwaysNamed: true, essential: true},
+		{
+			programs: "bun", variable: variable("BUN_INSTALL_CACHE_DIR"),
+			folder: join(cmp.Or(m.Getenv("BUN_INSTALL"), join(home, ".bun")), "install/cache"), alwaysNamed: true, essential: true,
+		},
 		{programs: "deno", variable: variable("DENO_DIR"), folder: join(caches, "deno"), essential: true},
 		{programs: "node bun " + python, variable: variable("PLAYWRIGHT_BROWSERS_PATH"), folder: join(caches, "ms-playwright")},
 		{programs: "node bun", variable: variable("PUPPETEER_CACHE_DIR"), folder: join(home, ".cache/puppeteer")},
@@ -65,7 +71,10 @@ func knownCaches(m Machine) []cache {
 		{folder: join(caches, "electron")},
 
 		// Without its lock files, two workspaces would unpack one crate at the same time.
-		{programs: "cargo", variable: variable("CARGO_HOME"), folder: join(home, ".cargo"), parts: parts("registry git"), locks: parts(".package-cache .package-cache-mutate"), essential: true},
+		{
+			programs: "cargo", variable: variable("CARGO_HOME"),
+			folder: join(home, ".cargo"), parts: parts("registry git"), locks: parts(".package-cache .package-cache-mutate"), essential: true,
+		},
 
 		{programs: python, variable: variable("PIP_CACHE_DIR"), folder: join(caches, "pip")},
 		{programs: python, variable: variable("UV_CACHE_DIR"), folder: join(xdgCache, "uv"), essential: true},
@@ -80,7 +89,10 @@ func knownCaches(m Machine) []cache {
 
 		{programs: "java", variable: sandbox.Variable{Name: "MAVEN_OPTS", Option: "-Dmaven.repo.local="}, folder: mavenRepository(home), essential: true},
 		{programs: "java", variable: variable("MAVEN_USER_HOME"), folder: join(home, ".m2"), parts: parts("wrapper")},
-		{programs: "java", variable: variable("GRADLE_USER_HOME"), folder: join(home, ".gradle"), parts: parts("caches wrapper jdks native notifications workers .tmp"), essential: true},
+		{
+			programs: "java", variable: variable("GRADLE_USER_HOME"),
+			folder: join(home, ".gradle"), parts: parts("caches wrapper jdks native notifications workers .tmp"), essential: true,
+		},
 		{folder: cmp.Or(m.Getenv("KONAN_DATA_DIR"), join(home, ".konan"))},
 
 		{programs: "php", variable: variable("COMPOSER_CACHE_DIR"), folder: join(caches, "composer"), alwaysNamed: true},

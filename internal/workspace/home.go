@@ -9,6 +9,7 @@ import (
 
 	"github.com/tewake/tewake/internal/fault"
 	"github.com/tewake/tewake/internal/git"
+	"github.com/tewake/tewake/internal/sandbox"
 	"github.com/tewake/tewake/internal/text"
 )
 
@@ -85,16 +86,5 @@ func Cache() (string, error) {
 				Remedy("Set XDG_CACHE_HOME to the absolute path of a folder outside the repository.")
 		}
 	}
-	return resolve(filepath.Join(cache, "tewake")), nil
-}
-
-// resolve follows the symbolic links in as much of path as exists.
-func resolve(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(resolve(parent), filepath.Base(path))
-	}
-	return path
+	return sandbox.Resolve(filepath.Join(cache, "tewake")), nil
 }

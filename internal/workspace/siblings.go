@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/tewake/tewake/internal/git"
+	"github.com/tewake/tewake/internal/sandbox"
 	"github.com/tewake/tewake/internal/text"
 	"github.com/tewake/tewake/internal/toolchain"
 )
@@ -123,7 +124,7 @@ func manifestsIn(root, folder string) []string {
 }
 
 func examineSibling(root, name, manifest string) Sibling {
-	s := Sibling{Path: name, Manifest: manifest, source: resolve(filepath.Join(root, name))}
+	s := Sibling{Path: name, Manifest: manifest, source: sandbox.Resolve(filepath.Join(root, name))}
 	top, _, _ := strings.Cut(strings.TrimPrefix(name, "../"), "/")
 	cache, _ := Cache() // without one there is no workspace either
 	switch {
@@ -131,7 +132,7 @@ func examineSibling(root, name, manifest string) Sibling {
 		s.Obstacle = "it is more than one folder up"
 	case slices.Contains(ownNames, strings.ToLower(top)) || strings.HasPrefix(top, "."):
 		s.Obstacle = "a workspace cannot have a folder of that name beside it"
-	case isWithin(s.source, root) || isWithin(root, s.source) || isWithin(cache, s.source):
+	case sandbox.Contains(root, s.source) || sandbox.Contains(s.source, root) || sandbox.Contains(s.source, cache):
 		s.Obstacle = "it leads back to your checkout or to the workspaces"
 	default:
 		files, complete := listSibling(s.source)
@@ -143,8 +144,6 @@ func examineSibling(root, name, manifest string) Sibling {
 	}
 	return s
 }
-
-func isWithin(name, folder string) bool { return strings.HasPrefix(name+"/", folder+"/") }
 
 // listSibling returns the files and links at source, and reports whether that is
 // all of them. It leaves out history, credentials, caches, and links that lead out.

@@ -12,10 +12,11 @@ func needs(env []string) agent.Needs {
 	config := readConfig(dir)
 	// The folder is writable as a whole, since Codex keeps its databases at the top.
 	n := agent.Needs{
-		State:    []string{dir},
-		Settings: agent.In(dir, "config.toml", "AGENTS.md", "AGENTS.override.md", "hooks.json", "rules", "agents", "prompts", "skills", "plugins", "packages", ".env"),
-		Login:    agent.In(dir, "auth.json", ".credentials.json", "secrets", ".env"),
-		Keys:     []string{"OPENAI_API_KEY", "CODEX_API_KEY", "CODEX_ACCESS_TOKEN"},
+		State: []string{dir},
+		Settings: agent.In(dir, "config.toml", "AGENTS.md", "AGENTS.override.md", "hooks.json",
+			"rules", "agents", "prompts", "skills", "plugins", "packages", ".env"),
+		Login: agent.In(dir, "auth.json", ".credentials.json", "secrets", ".env"),
+		Keys:  []string{"OPENAI_API_KEY", "CODEX_API_KEY", "CODEX_ACCESS_TOKEN"},
 	}
 	for _, databases := range []string{config.Databases, proc.Getenv(env, "CODEX_SQLITE_HOME")} {
 		if databases != "" {

@@ -25,7 +25,7 @@ type settingsPlace struct {
 
 func settingsPlaces(env []string) []settingsPlace {
 	places := []settingsPlace{
-		{"XDG_CONFIG_HOME", agent.FoldersOf(env).Config, []string{"opencode/config.json", "opencode/opencode.json", "opencode/opencode.jsonc"}, "opencode/.gitignore"},
+		{"XDG_CONFIG_HOME", agent.FoldersOf(env).Config, agent.In(program, "config.json", "opencode.json", "opencode.jsonc"), "opencode/.gitignore"},
 		{"OPENCODE_CONFIG_DIR", proc.Getenv(env, "OPENCODE_CONFIG_DIR"), []string{"opencode.json", "opencode.jsonc"}, ".gitignore"},
 		{"OPENCODE_CONFIG", proc.Getenv(env, "OPENCODE_CONFIG"), []string{""}, ""},
 	}

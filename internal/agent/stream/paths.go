@@ -17,14 +17,14 @@ func Contains(dir, path string) bool {
 	if dir == "" || path == "" {
 		return false
 	}
-	below, err := filepath.Rel(resolve(dir), resolve(path))
+	below, err := filepath.Rel(sandbox.Resolve(dir), sandbox.Resolve(path))
 	return err == nil && filepath.IsLocal(below)
 }
 
 // ReadFor reads a file that an adapter copies for its agent. It refuses one that the
 // sandbox hides, to which a project's variables or a link of an earlier turn may lead.
 func ReadFor(policy sandbox.Policy, path string) ([]byte, error) {
-	if _, err := os.Stat(path); err == nil && (policy.Hides(path) || policy.Hides(resolve(path))) {
+	if _, err := os.Stat(path); err == nil && (policy.Hides(path) || policy.Hides(sandbox.Resolve(path))) {
 		return nil, &fs.PathError{Op: "open", Path: path, Err: fs.ErrPermission}
 	}
 	return os.ReadFile(path)
@@ -40,17 +40,6 @@ func OffLimits(req agent.Request) []string {
 // InCheckout reports whether path lies in one of the user's checkouts, or holds one.
 func InCheckout(req agent.Request, path string) bool {
 	return slices.ContainsFunc(req.Checkouts(), func(checkout string) bool { return Contains(checkout, path) || Contains(path, checkout) })
-}
-
-// resolve follows the links in as much of path as exists.
-func resolve(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(resolve(parent), filepath.Base(path))
-	}
-	return path
 }
 
 // LinkRest makes the folder to stand in for from: it links all that from has and
