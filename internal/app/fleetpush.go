@@ -20,12 +20,12 @@ import (
 // fleetPush returns the question that must be answered before a stage sends anything
 // to a worker, or nil.
 func (j *Job) fleetPush(ctx context.Context, stage journal.Stage) (*engine.FleetPush, error) {
-	work, commits, err := j.usersWorkForFleet(ctx, stage)
+	work, commits, allowed, err := j.usersWorkForFleet(ctx, stage)
 	if err != nil || work.Empty() {
 		return nil, err
 	}
 	list := work.List()
-	secrets, err := j.secretsIn(ctx, commits)
+	secrets, err := j.secretsIn(ctx, commits, allowed)
 	if err != nil {
 		return nil, err
 	}
@@ -47,15 +47,16 @@ func (j *Job) fleetPush(ctx context.Context, stage journal.Stage) (*engine.Fleet
 	}, nil
 }
 
-// secretsIn names the likely credentials in the history of commits, as far as it is not published.
-func (j *Job) secretsIn(ctx context.Context, commits []string) ([]string, error) {
+// secretsIn names the likely credentials in the history of commits, as far as it is neither
+// published nor in that of allowed.
+func (j *Job) secretsIn(ctx context.Context, commits, allowed []string) ([]string, error) {
 	fetched, _, err := j.publishedForFleet(ctx)
 	if err != nil {
 		return nil, err
 	}
 	var names []string
 	for _, commit := range commits {
-		found, err := engine.SecretsAdded(ctx, j.app.repo, git.Span{Tip: commit, Not: fetched}, j.app.masker)
+		found, err := engine.SecretsAdded(ctx, j.app.repo, git.Span{Tip: commit, Not: slices.Concat(fetched, allowed)}, j.app.masker)
 		if err != nil {
 			return nil, err
 		}
@@ -71,13 +72,13 @@ func (j *Job) fleetConsent(commit string) journal.Step {
 	return journal.Step{Key: "fleet-consent", Input: text.Digest(j.fleet.URL, commit), Kind: journal.NoteStep, Finished: time.Now()}
 }
 
-// usersWorkForFleet returns the work that the user has not let go to the fleet yet, and
-// the commits by which it enters the run.
-func (j *Job) usersWorkForFleet(ctx context.Context, stage journal.Stage) (work release.UsersWork, commits []string, err error) {
+// usersWorkForFleet returns the work that the user has not let go to the fleet yet, the
+// commits by which it enters the run, and the commits that they have allowed before.
+func (j *Job) usersWorkForFleet(ctx context.Context, stage journal.Stage) (work release.UsersWork, commits, allowed []string, err error) {
 	repo, base := j.app.repo, j.run.Base
 	start, err := j.app.usersCommit(ctx, j.request.From, base)
 	if err != nil {
-		return work, nil, err
+		return work, nil, nil, err
 	}
 	unborn := j.request.From.Commit == "" && j.request.From.Branch != ""
 	var tips []string
@@ -86,16 +87,15 @@ func (j *Job) usersWorkForFleet(ctx context.Context, stage journal.Stage) (work 
 	}
 	synced, err := j.syncedCommits(stage)
 	if err != nil {
-		return work, nil, err
+		return work, nil, nil, err
 	}
 	tips = append(tips, synced...)
 
-	var allowed []string
 	for _, commit := range text.Union(tips, []string{base}) {
 		consent := j.fleetConsent(commit)
 		stored, err := j.run.Step(consent.Key, consent.Input)
 		if err != nil {
-			return work, nil, err
+			return work, nil, nil, err
 		}
 		if stored.Finished.IsZero() {
 			commits = append(commits, commit)
@@ -106,11 +106,11 @@ func (j *Job) usersWorkForFleet(ctx context.Context, stage journal.Stage) (work 
 	if slices.Contains(commits, base) {
 		isDocument := func(path string) bool { return slices.Contains(j.request.Documents.Files, path) }
 		if work, err = release.Uncommitted(ctx, repo, start, base, j.request.Staged, isDocument); err != nil {
-			return work, nil, err
+			return work, nil, nil, err
 		}
 	}
 	work.Commits, err = j.unpushed(ctx, tips, allowed)
-	return work, commits, err
+	return work, commits, allowed, err
 }
 
 // syncedCommits returns the user's commits that sync has merged, or will merge in stage.

@@ -104,6 +104,13 @@ func (j *Job) stage(ctx context.Context, executor *turn.Local, stage journal.Sta
 	}
 	if j.fleet != nil {
 		env.Executor, env.Fleet = workers{j.fleet, cfg.Agents}, j.fleet
+		start, err := a.usersCommit(ctx, j.request.From, j.run.Base)
+		if err != nil {
+			return journal.Standing{State: journal.Failed, Message: fault.Explain(err)}
+		}
+		if start != j.run.Base {
+			env.TakenIn = &turn.Range{From: start, To: j.run.Base}
+		}
 		if env.FleetPush, err = j.fleetPush(ctx, stage); err != nil {
 			return journal.Standing{State: journal.Failed, Message: fault.Explain(err)}
 		}

@@ -90,20 +90,24 @@ func (s *Scope) Secrets(span git.Span, then string) []toolchain.Secret {
 		s.must(err)
 		found, err := SecretsAdded(x.ctx, x.Repo, span, x.Masker)
 		s.must(err)
-		return append(found, s.scanMessages(span)...)
+		return found
 	})
 }
 
-// SecretsAdded returns the likely credentials in what the commits of span add.
+// SecretsAdded returns the likely credentials in what the commits of span add and say.
 func SecretsAdded(ctx context.Context, repo *git.Repo, span git.Span, masker *redact.Masker) ([]toolchain.Secret, error) {
 	patch, w := io.Pipe()
 	defer patch.Close() //nolint:errcheck // always nil
 	go func() { w.CloseWithError(repo.Patches(ctx, w, span)) }()
 	found, err := toolchain.Secrets(patch, masker.Finds)
+	if err != nil {
+		return nil, err
+	}
 	for i := range found {
 		found[i].Path = toolchain.WithoutSecrets(masker.String(found[i].Path))
 	}
-	return found, err
+	said, err := secretsSaid(ctx, repo, span, masker)
+	return append(found, said...), err
 }
 
 // MaskSubjects returns commits without the likely credentials in their subjects.
@@ -123,16 +127,19 @@ func (s *Scope) MaskSubjects(commits []git.Entry, err error) ([]git.Entry, error
 // SecretsInMessages returns the likely credentials in what the commits of span say.
 func (s *Scope) SecretsInMessages(span git.Span) []toolchain.Secret {
 	id := journal.Step{Key: s.stepKey("secrets-in-messages"), Input: span.Tip, Kind: journal.GitStep}
-	return step(s, id, func(*pending) []toolchain.Secret { return s.scanMessages(span) })
+	return step(s, id, func(*pending) []toolchain.Secret {
+		found, err := secretsSaid(s.x.ctx, s.x.Repo, span, s.x.Masker)
+		s.must(err)
+		return found
+	})
 }
 
-func (s *Scope) scanMessages(span git.Span) (found []toolchain.Secret) {
-	messages, err := s.x.Repo.Messages(s.x.ctx, span)
-	s.must(err)
+func secretsSaid(ctx context.Context, repo *git.Repo, span git.Span, masker *redact.Masker) (found []toolchain.Secret, err error) {
+	messages, err := repo.Messages(ctx, span)
 	for _, message := range messages {
-		found = append(found, toolchain.SecretsInMessage(git.Short(message.Commit), message.Text, s.x.Masker.Finds)...)
+		found = append(found, toolchain.SecretsInMessage(git.Short(message.Commit), message.Text, masker.Finds)...)
 	}
-	return found
+	return found, err
 }
 
 // Private returns the patterns of the user's files that are copied into workspaces.

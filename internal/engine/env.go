@@ -40,6 +40,9 @@ type Env struct {
 	// FleetPush is nil unless the question push must be asked for a fleet.
 	FleetPush *FleetPush
 
+	// TakenIn is for the workers of a run that began with --dirty. turn.Preparation documents it.
+	TakenIn *turn.Range
+
 	// Yes takes each question's default.
 	Yes bool
 	// Watch keeps the process while the run is on standby.

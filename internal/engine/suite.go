@@ -107,5 +107,5 @@ func (x *execution) suite(ctx context.Context, since, commit string) (check.Suit
 }
 
 func (x *execution) preparation(suite check.Suite) turn.Preparation {
-	return turn.Preparation{Setup: suite.Setup, Copy: x.Config.Copy, Timeout: time.Duration(x.Config.Timeouts.Check)}
+	return turn.Preparation{Setup: suite.Setup, Copy: x.Config.Copy, TakenIn: x.TakenIn, Timeout: time.Duration(x.Config.Timeouts.Check)}
 }

@@ -60,6 +60,11 @@ func (l *Local) checkout(ctx context.Context, ws *workspace.Workspace, commit st
 	if _, err := ws.Copy(p.Copy); err != nil {
 		return err
 	}
+	if p.TakenIn != nil && l.Worker != "" {
+		if err := LearnTakenIn(ctx, l.Repo, l.Masker, p.TakenIn.From, p.TakenIn.To); err != nil {
+			return err
+		}
+	}
 	return l.learnCopies(ctx, ws)
 }
 

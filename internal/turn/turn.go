@@ -68,6 +68,9 @@ type Preparation struct {
 	Setup   []string // lines for sh
 	Copy    []string // untracked files of the user's
 	Timeout time.Duration
+	// TakenIn leads from the user's commit to the run's base, by which a worker learns the
+	// credentials in the files that --dirty took in.
+	TakenIn *Range `json:",omitempty"`
 }
 
 // Conversation is an agent's memory together with where it can go on: it holds
